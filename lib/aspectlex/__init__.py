@@ -1,0 +1,1 @@
+"""Contextual sentiment lexicons and product-aligned opinions from unlabelled reviews."""

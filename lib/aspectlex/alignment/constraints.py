@@ -1,0 +1,143 @@
+"""Every constraint of the alignment program, declared once, as requirements that any solver can read.
+
+Constraint 1, that an aspect takes exactly one object, is part of the program itself (see `program`).
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import Literal, NamedTuple
+
+from aspectlex.alignment.document import Document
+from aspectlex.alignment.roles import owns, standards
+from aspectlex.errors import UserError
+
+Mode = Literal["hard", "off"] | float
+ONE_OBJECT = "c1"
+
+
+class Requirement(NamedTuple):
+    """Each aspect takes one of `objects`; or, if that is None, all take the same object."""
+
+    aspects: tuple[int, ...]
+    objects: frozenset[int] | None
+
+
+Rule = Callable[[Document, int, list[int]], Iterator[Requirement]]
+"""Takes a document, one of its sentences and that sentence's aspects."""
+
+RULES: dict[str, Rule] = {}
+DEFAULT_MODES: dict[str, Mode] = {ONE_OBJECT: "hard"}
+
+
+def constraint(default: Mode) -> Callable[[Rule], Rule]:
+    def declare(rule: Rule) -> Rule:
+        RULES[rule.__name__], DEFAULT_MODES[rule.__name__] = rule, default
+        return rule
+
+    return declare
+
+
+def modes(chosen: dict[str, Mode]) -> dict[str, Mode]:
+    for name, mode in chosen.items():
+        if name not in DEFAULT_MODES:
+            raise UserError(f"unknown setting alignment.constraints.{name}: there are {', '.join(DEFAULT_MODES)}")
+        if not isinstance(mode, str) and (mode <= 0 or name == ONE_OBJECT):
+            raise UserError(f"setting alignment.constraints.{name}: {mode} is not a possible penalty")
+    return DEFAULT_MODES | chosen
+
+
+def _objects(document: Document, sentence: int | None) -> frozenset[int]:
+    return frozenset(mention.object for mention in document.mentions_in.get(-1 if sentence is None else sentence, []))
+
+
+def _among(aspects: list[int], *objects: int) -> Requirement:
+    return Requirement(tuple(aspects), frozenset(objects))
+
+
+@constraint(default=0.1)
+def c2(document: Document, sentence: int, aspects: list[int]) -> Iterator[Requirement]:
+    """The aspects of a sentence that names no object share one."""
+    if len(aspects) > 1 and sentence not in document.mentions_in:
+        yield Requirement(tuple(aspects), None)
+
+
+@constraint(default=0.3)
+def c3(document: Document, sentence: int, aspects: list[int]) -> Iterator[Requirement]:
+    """The only aspect of a comparison belongs to one of its two sides."""
+    if len(aspects) == 1 and (sides := document.sides(sentence)):
+        yield _among(aspects, *sides)
+
+
+@constraint(default="off")
+def c4(document: Document, sentence: int, aspects: list[int]) -> Iterator[Requirement]:
+    """The only aspect of a normal sentence belongs to its only object."""
+    if (
+        len(aspects) == 1
+        and len(objects := _objects(document, sentence)) == 1
+        and not document.comparative_words(sentence)
+    ):
+        yield _among(aspects, *objects)
+
+
+def _continued(document: Document, sentence: int, aspects: list[int]) -> int | None:
+    """The previous sentence, if this one has one aspect and no object, and both have a polarity."""
+    previous = (
+        document.previous_sentence(sentence) if len(aspects) == 1 and sentence not in document.mentions_in else None
+    )
+    return (
+        previous if previous is not None and document.polarities[sentence] and document.polarities[previous] else None
+    )
+
+
+@constraint(default="off")
+def c5(document: Document, sentence: int, aspects: list[int]) -> Iterator[Requirement]:
+    """A lone aspect keeps the object of a normal previous sentence of the same polarity."""
+    previous = _continued(document, sentence, aspects)
+    if previous is not None and document.polarities[previous] == document.polarities[sentence]:
+        objects = _objects(document, previous)
+        if len(objects) == len(document.aspects_in.get(previous, [])) == 1 and not document.comparative_words(previous):
+            yield _among(aspects, *objects)
+
+
+@constraint(default="off")
+def c6(document: Document, sentence: int, aspects: list[int]) -> Iterator[Requirement]:
+    """After a comparison, a lone aspect goes to its first side if the polarity holds, and else to its second."""
+    previous = _continued(document, sentence, aspects)
+    if previous is not None and (sides := document.sides(previous)):
+        yield _among(aspects, sides[document.polarities[previous] != document.polarities[sentence]])
+
+
+@constraint(default=1.0)
+def owner(document: Document, sentence: int, aspects: list[int]) -> Iterator[Requirement]:
+    """An aspect belongs to the object that the wording gives it to."""
+    for aspect in aspects if sentence in document.mentions_in else []:
+        if owners := [m.object for m in document.mentions_in[sentence] if owns(document, m, document.aspects[aspect])]:
+            yield _among([aspect], *owners)
+
+
+@constraint(default=0.6)
+def standard(document: Document, sentence: int, aspects: list[int]) -> Iterator[Requirement]:
+    """A comparison is about its subject, not about what that is measured against."""
+    if measured_against := {mention.object for mention in standards(document, sentence)}:
+        yield _among(aspects, *set(range(len(document.names))) - measured_against)
+
+
+_PRONOUN_FIRST = re.compile(r"\W*(?:(?:but|and|while)\s+)?(?:its|it|it['’]s|that one)\b|它", re.IGNORECASE)
+_PAST = re.compile(r"\b(?:was|were|had|did|took|kept|broke|died|froze|stopped)\b|以前|之前|当时|原来")
+
+
+@constraint(default=1.0)
+def own_item(document: Document, sentence: int, aspects: list[int]) -> Iterator[Requirement]:
+    """A review is about its own item, but for where it dwells on another: "I sold my D90. Its focus was slow"."""
+    if document.own is None:
+        return
+    here = [m for m in document.mentions_in.get(sentence, []) if m not in standards(document, sentence)]
+    start, end = document.sentence_span(sentence)
+    carried = _objects(document, sentence - 1) - {document.own}
+    if not (
+        len(carried) == 1 and _PRONOUN_FIRST.match(document.text, start) and _PAST.search(document.text, start, end)
+    ):
+        carried = frozenset()
+    for aspect in aspects:
+        before = [mention.object for mention in here if mention.start < document.aspects[aspect][0]]
+        yield _among([aspect], *(before[-1:] or carried or [document.own]))

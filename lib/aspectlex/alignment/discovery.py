@@ -1,0 +1,49 @@
+"""What a sample of reviews shows about product names, with no catalogue."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from aspectlex.alignment.aliases import is_camel_case, is_model, is_number
+
+_CASE_SAMPLE = 4000
+_LEAST_USES = 3
+_MID_SENTENCE_WORD = re.compile(r" (?<=[a-z,] )([A-Za-z]{2,})")
+_NAME = r"(?:[A-Z]|[a-z][A-Z0-9])[A-Za-z0-9]+"
+_ENGLISH_NAME = re.compile(
+    rf" (?:than|my|old|from|vs\.?|unlike|owned|had) (?:the |an? |my )?({_NAME}(?: (?:{_NAME}|\d{{1,4}}\b)){{0,2}})"
+)
+_CHINESE_NAME = re.compile(
+    r"(?:比|换|用的是?|之前的|原来的|用过)((?:[\u4e00-\u9fff]{2})??[A-Za-z]+ ?\d{1,4}[A-Za-z]{0,3})"
+)
+
+
+@dataclass
+class NameSurvey:
+    capitalised: frozenset[str]
+    """Lower-cased words that reviewers mostly write with a capital in mid-sentence."""
+    products: Counter[str]
+    """Likely product names, in their commonest spelling, and the number of reviews that use each."""
+
+
+def survey_names(texts: Sequence[str], language: str) -> NameSurvey:
+    uses: Counter[str] = Counter()
+    balance: Counter[str] = Counter()
+    for word, count in Counter(_MID_SENTENCE_WORD.findall("\n".join(texts[:_CASE_SAMPLE]))).items():
+        uses[word.lower()] += count
+        balance[word.lower()] += -count if word.islower() else count
+    capitalised = frozenset(word for word, lead in balance.items() if lead > 0 and uses[word] >= _LEAST_USES)
+
+    def is_name(phrase: str) -> bool:
+        tokens = phrase.split()
+        return all(is_model(t) or is_camel_case(t) or is_number(t) or t.lower() in capitalised for t in tokens)
+
+    pattern = _CHINESE_NAME if language == "zh" else _ENGLISH_NAME
+    spellings = Counter(name for text in texts for name in dict.fromkeys(pattern.findall(text)))
+    commonest: dict[str, str] = {}
+    products: Counter[str] = Counter()
+    for name, count in spellings.most_common():
+        if language == "zh" or is_name(name):
+            products[commonest.setdefault(name.lower().replace(" ", ""), name)] += count
+    return NameSurvey(capitalised, Counter({name: count for name, count in products.items() if count >= _LEAST_USES}))

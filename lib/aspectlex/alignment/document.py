@@ -1,0 +1,104 @@
+"""The unit of alignment: a review or a thread, with the places of its objects and aspects."""
+
+import re
+from bisect import bisect_right
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+Span = tuple[int, int]
+
+_COMPARATIVE_WORD = re.compile(
+    r"\b(?:(?<!rather )(?<!other )than|[Cc]ompared (?:to|with)|comparison (?:to|with)|[Uu]nlike|versus|vs\b\.?|beats|outperforms"
+    r"|(?:superior|inferior|similar|identical|comparable) to|as \w+ as|same (?:\w+ )?as|(?:improvement|upgrade|step up) (?:over|from))\b"
+    r"|比不[上过了]|(?<![性占价好])(?:相|对)?比(?![较例如喻赛])[起于]?|相较于?|相对于?|不如|不及|超过|胜过|[优好高低强弱]于|吊打|秒杀|完爆"
+    r"|[和跟与](?=[^，。,.！？]{1,20}(?:比|一样|差不多|相同|相当|差别|差距|区别))"
+)
+
+
+class ObjectMention(NamedTuple):
+    start: int
+    end: int
+    object: int
+    """Objects are numbered from zero within the document."""
+
+
+@dataclass
+class Document:
+    """Offsets are characters of `text`. Mentions and aspects are in text order."""
+
+    text: str
+    sentence_starts: list[int]
+    names: list[str]
+    mentions: list[ObjectMention]
+    aspects: list[Span]
+    polarities: list[int]
+    """The sign of each sentence."""
+    replies: list[int] | None = None
+    """In a thread each sentence is a post, and this is the post that it answers, or −1."""
+    speakers: list[int] | None = None
+    own: int | None = None
+    """The object under review. It is a candidate even if the text never names it."""
+
+    def sentence_at(self, offset: int) -> int:
+        return max(bisect_right(self.sentence_starts, offset) - 1, 0)
+
+    def sentence_span(self, sentence: int) -> Span:
+        starts = self.sentence_starts
+        return starts[sentence], starts[sentence + 1] if sentence + 1 < len(starts) else len(self.text)
+
+    @cached_property
+    def mentions_in(self) -> dict[int, list[ObjectMention]]:
+        """By sentence, for the sentences that have any."""
+        found: dict[int, list[ObjectMention]] = {}
+        for mention in self.mentions:
+            found.setdefault(self.sentence_at(mention.start), []).append(mention)
+        return found
+
+    @cached_property
+    def aspects_in(self) -> dict[int, list[int]]:
+        """Aspect numbers by sentence, for the sentences that have any."""
+        found: dict[int, list[int]] = {}
+        for number, (start, _) in enumerate(self.aspects):
+            found.setdefault(self.sentence_at(start), []).append(number)
+        return found
+
+    @cached_property
+    def _object_sentences(self) -> list[int]:
+        return sorted(self.mentions_in)
+
+    def previous_sentence(self, sentence: int) -> int | None:
+        """The paper's "previous sentence": the last one before this that names an object."""
+        place = bisect_right(self._object_sentences, sentence - 1)
+        return self._object_sentences[place - 1] if place else None
+
+    def nearest_sentence(self, sentence: int) -> int | None:
+        """The nearest other sentence that names an object; of two, the earlier."""
+        place = bisect_right(self._object_sentences, sentence)
+        near = [self.previous_sentence(sentence), *self._object_sentences[place : place + 1]]
+        return min(
+            (other for other in near if other is not None), key=lambda other: abs(other - sentence), default=None
+        )
+
+    @cached_property
+    def _comparisons(self) -> dict[int, list[Span]]:
+        return {}
+
+    def comparative_words(self, sentence: int) -> list[Span]:
+        """A sentence that has one is a comparative sentence."""
+        if sentence not in self._comparisons:
+            found = _COMPARATIVE_WORD.finditer(self.text, *self.sentence_span(sentence))
+            self._comparisons[sentence] = [match.span() for match in found]
+        return self._comparisons[sentence]
+
+    def sides(self, sentence: int) -> tuple[int, int] | None:
+        """The two objects of a comparative sentence that has just two, one on either side of its comparative word."""
+        mentions = self.mentions_in.get(sentence, [])
+        if len({mention.object for mention in mentions}) != 2:
+            return None
+        for start, _ in self.comparative_words(sentence):
+            before = {mention.object for mention in mentions if mention.start < start}
+            after = {mention.object for mention in mentions if mention.start >= start}
+            if len(before) == len(after) == 1:
+                return before.pop(), after.pop()
+        return None

@@ -1,0 +1,142 @@
+"""What each command does. Imports are local, so that a command loads only what it uses."""
+
+from argparse import Namespace
+from collections.abc import Iterator
+from importlib.resources import as_file, files
+from typing import TYPE_CHECKING, Any
+
+from aspectlex.config import Settings, load_settings
+from aspectlex.progress import Progress
+
+if TYPE_CHECKING:
+    from aspectlex.alignment.catalogue import Product
+
+_LEXICONS_SHOWN = 10
+
+
+def _products(args: Namespace, settings: Settings) -> list["Product"]:
+    from aspectlex.reading.files import local_records
+    from aspectlex.reading.products import products_from
+
+    return products_from(local_records([args.products], settings.input.encoding)) if args.products else []
+
+
+def _counted(counts: dict[str, int]) -> str:
+    return ", ".join(f"{count:,} {name}" for name, count in counts.items())
+
+
+def _summary(manifest: dict[str, Any], out: str) -> Iterator[str]:
+    counts, lexicons = manifest["counts"], manifest["lexicons"]
+    yield (
+        f"Read {counts['rows']:,} rows: {counts['reviews']:,} reviews used, {counts['rows'] - counts['reviews']:,} rejected"
+        + (f" ({_counted(counts['rejects'])})" if counts["rejects"] else "")
+    )
+    if counts["unread_values"]:
+        yield f"Values that could not be read: {_counted(counts['unread_values'])}"
+    for lexicon in lexicons[:_LEXICONS_SHOWN]:
+        yield f"Lexicon {lexicon['language']}/{lexicon['domain']}: {_counted(lexicon['pairs'])} pairs from {lexicon['reviews']:,} reviews"
+    if len(lexicons) > _LEXICONS_SHOWN:
+        yield f"and {len(lexicons) - _LEXICONS_SHOWN:,} smaller lexicons"
+    if stopped := sum(not lexicon["solver"]["converged"] for lexicon in lexicons if lexicon["solver"]):
+        yield f"The solver reached solver.max_iterations before it converged, on {stopped} of {len(lexicons)} lexicons"
+    yield f"Aligned {counts['mentions']:,} mentions. Run {manifest['run']} is now current in {out}"
+
+
+def refresh(args: Namespace) -> None:
+    from aspectlex.alignment.aligner import Aligner
+    from aspectlex.lexicon.word_files import chosen_words
+    from aspectlex.reading.reviews import ingested_schema
+    from aspectlex.refresh import refresh
+    from aspectlex.stages.session import spark_session
+
+    settings = load_settings(args.config, args.set)
+    # What the settings name is tried now, so that a mistake does not wait for the parse.
+    ingested_schema(settings.input)
+    Aligner.load(settings.alignment)
+    chosen_words(settings.objective.word_lists, "en")
+    products = _products(args, settings)
+    with spark_session(args.master) as spark:
+        manifest = refresh(spark, args.inputs, args.out, settings, products)
+    print("\n".join(_summary(manifest, args.out)))
+
+
+def demo(args: Namespace) -> None:
+    from aspectlex.demo.showcase import highlights
+    from aspectlex.runs import Run
+
+    with (
+        as_file(files("aspectlex.demo") / "reviews.jsonl") as reviews,
+        as_file(files("aspectlex.demo") / "products.csv") as products,
+    ):
+        overrides = ["input.domain_column=category"]
+        refresh(
+            Namespace(
+                inputs=[f"file:{reviews}"],
+                out=args.out,
+                products=str(products),
+                config=None,
+                set=overrides,
+                master=None,
+            )
+        )
+    print("\n".join(highlights(Run(args.out))))
+    print(f"\nNext: aspectlex export {args.out} --table lexicon --to lexicon.csv")
+
+
+def export(args: Namespace) -> None:
+    from aspectlex.runs import Run
+    from aspectlex.writing import write_table
+
+    table = Run(args.run).dataset(args.table)
+    with Progress().step("export"):
+        write_table(
+            args.to,
+            table.schema.remove_metadata(),
+            table.to_batches(batch_size=20_000, batch_readahead=1, fragment_readahead=1),
+        )
+    print(f"Wrote {table.count_rows():,} rows to {args.to}")
+
+
+def _model_and_settings(args: Namespace) -> tuple[Any, Settings]:
+    """The run's model, and its settings under the user's."""
+    from aspectlex.model import Model
+    from aspectlex.runs import Run
+
+    if not args.lexicon:
+        return Model(), load_settings(args.config, args.set)
+    run = Run(args.lexicon)
+    return run.model, load_settings(args.config, args.set, run.inherited_settings())
+
+
+def annotate(args: Namespace) -> None:
+    from aspectlex.annotate import Annotator, input_products
+    from aspectlex.writing import write_json_lines
+
+    model, settings = _model_and_settings(args)
+    annotator = Annotator(
+        model, settings, _products(args, settings) + input_products(args.inputs, settings), args.domain
+    )
+    with Progress(lambda: f"({annotator.used:,} reviews)").step("annotate"):
+        write_json_lines(args.to, annotator.annotate_files(args.inputs))
+    rejected = f", and {_counted(annotator.rejected)} rejected" if annotator.rejected else ""
+    print(f"Wrote {annotator.used:,} annotated reviews to {args.to}{rejected}")
+
+
+def align(args: Namespace) -> None:
+    from aspectlex.alignment.aligner import Aligner
+    from aspectlex.annotate import read_documents
+    from aspectlex.writing import write_json_lines
+
+    model, settings = _model_and_settings(args)
+    aligner, done = Aligner.load(settings.alignment), 0
+
+    def aligned() -> Iterator[dict[str, Any]]:
+        nonlocal done
+        for batch in read_documents(args.documents, model, settings, args.domain):
+            for given, choices in zip(batch, aligner([given.document for given in batch]), strict=True):
+                yield given.with_objects(choices)
+            done += len(batch)
+
+    with Progress(lambda: f"({done:,} documents)").step("align"):
+        write_json_lines(args.to, aligned())
+    print(f"Wrote {done:,} aligned documents to {args.to}")

@@ -1,0 +1,140 @@
+"""Settings: one TOML file and `--set` overrides, validated before any work starts."""
+
+import difflib
+import tomllib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from aspectlex.errors import UserError
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, strict=True, allow_inf_nan=False)
+
+
+class InputSettings(Section):
+    domain_column: str | None = Field(
+        None, description="Column whose values name the domains. Without it there is one."
+    )
+    keep_columns: list[str] = Field([], description="Columns to pass through to `reviews` and `mentions`, as text.")
+    encoding: str | None = Field(None, description="Encoding of CSV files. Detected if not set.")
+    max_characters: int = Field(200_000, ge=1, description="Longer reviews are rejected.")
+
+
+class ParseSettings(Section):
+    english_parser: str = Field("fast", description="`fast`, or the name or path of a spaCy pipeline.")
+
+
+class ReviewSettings(Section):
+    classifier: Literal["self_trained", "paper"] = Field(
+        "self_trained", description="`paper` is Hu and Liu's for English and seed selection for Chinese."
+    )
+    supervision: Literal["auto", "text", "stars", "user_stars", "sub_ratings"] = Field(
+        "auto", description="Source of the review labels. `auto` is `text`, with any stars as the classifier's seeds."
+    )
+    sample_size: int = Field(20_000, ge=100, description="Reviews that each classifier trains on, at most.")
+    balance_classes: bool = Field(True, description="Weight reviews so that both classes count alike.")
+
+
+class PairSettings(Section):
+    min_feature_count: int = Field(5, ge=1, description="Times a noun phrase must occur to be a feature.")
+    discriminators: list[str] = Field([], description="Phrases for PMI, such as `phone has`. Found if not given.")
+    min_pmi: float = Field(0.05, ge=0, description="Least PMI of a feature, where 1 is chance at any corpus size.")
+    min_count: int = Field(3, ge=1, description="Times a pair must occur.")
+    min_cor: float = Field(0.0002, ge=0, le=1, description="Least share of its feature's occurrences that a pair has.")
+    max_pairs: int = Field(100_000, ge=1, description="Pairs per lexicon, at most. The most frequent stay.")
+    drop_descriptive: bool = Field(True, description="Leave out pairs that only describe, such as `red wine`.")
+
+
+class ObjectiveSettings(Section):
+    reviews: float = Field(1.0, ge=0, description="λ₁: pairs add up to their reviews' polarity.")
+    word_list: float = Field(3.0, ge=0, description="λ₂: listed opinion words keep their polarity.")
+    conjunctions: float = Field(1.0, ge=0, description="λ₃: pairs joined by *and* agree, and by *but* differ.")
+    nearness: float = Field(0.1, ge=0, description="λ₄: pairs that stand near each other agree.")
+    clauses: float = Field(1.0, ge=0, description="Pairs agree with the classifier's score of their clauses.")
+    cues: float = Field(3.0, ge=0, description="*too X* and *a bit X* vote against X; *X enough* votes for it.")
+    shared_opinion: float = Field(1.0, ge=0, description="Pairs with the same opinion word agree.")
+    other_domains: float = Field(2.0, ge=0, description="A small domain's pairs agree with larger domains'.")
+    ridge: float = Field(0.05, gt=0, description="Makes the optimum unique, and pairs without evidence neutral.")
+    links: Literal["counted", "paper"] = Field(
+        "counted", description="`counted` weights the W matrices by counts and scales Wˢ by degree; `paper` does not."
+    )
+    min_links: int = Field(1, ge=1, description="Times a conjunction must join two pairs.")
+    neutral_band: float = Field(0.05, gt=0, lt=1, description="Scores nearer to zero are neutral.")
+    word_lists: list[str] = Field(
+        ["shipped"], description="`shipped`, `wordnet`, or files: MPQA, HowNet or plain lists."
+    )
+
+
+class SolverSettings(Section):
+    stop_on: Literal["kkt", "change"] = Field("kkt", description="`change` is the paper's rule, with δ as tolerance.")
+    tolerance: float = Field(1e-5, gt=0, description="δ: the solver stops below it.")
+    max_iterations: int = Field(2000, ge=1, description="N: the solver stops there, and the run says so.")
+
+
+class AlignmentSettings(Section):
+    classifier: Literal["network", "maxent"] = Field("network", description="`maxent` is the paper's model.")
+    weights: str | None = Field(None, description="A file from `train-aligner`, in place of the shipped weights.")
+    constraints: dict[str, Literal["hard", "off"] | float] = Field(
+        {}, description="By name, `hard`, `off`, or the penalty of a soft constraint. Others keep their defaults."
+    )
+    presolve: bool = Field(True, description="If false, every review's whole program goes to PuLP.")
+    time_limit: float = Field(5.0, gt=0, description="Seconds that PuLP may spend on one review.")
+
+
+class Settings(Section):
+    input: InputSettings = InputSettings()
+    parse: ParseSettings = ParseSettings()
+    reviews: ReviewSettings = ReviewSettings()
+    pairs: PairSettings = PairSettings()
+    objective: ObjectiveSettings = ObjectiveSettings()
+    solver: SolverSettings = SolverSettings()
+    alignment: AlignmentSettings = AlignmentSettings()
+
+
+def setting_names() -> list[str]:
+    return [f"{name}.{key}" for name, section in Settings() for key in type(section).model_fields]
+
+
+def _value(text: str) -> Any:
+    try:
+        return tomllib.loads(f"value = {text}")["value"]
+    except tomllib.TOMLDecodeError:
+        return text  # a string needs no quotes on the command line
+
+
+def _explain(problem: Any) -> str:
+    key = ".".join(str(part) for part in problem["loc"][:3])
+    if problem["type"] != "extra_forbidden":
+        return f"setting {key}: {problem['msg'].lower()}, not {problem['input']!r}"
+    close = difflib.get_close_matches(key, setting_names() + list(Settings.model_fields), n=1)
+    return f"unknown setting {key}" + (f" (did you mean {close[0]}?)" if close else "")
+
+
+def load_settings(
+    path: str | None = None, overrides: Sequence[str] = (), base: dict[str, Any] | None = None
+) -> Settings:
+    """The file's settings over `base`, then each `section.key=value` over them."""
+    try:
+        tree = tomllib.loads(Path(path).read_text("utf-8-sig")) if path else {}
+    except (OSError, ValueError) as error:
+        raise UserError(f"cannot read the settings in {path}: {error}") from error
+    for section, values in (base or {}).items():
+        if isinstance(tree.setdefault(section, {}), dict):
+            tree[section] = values | tree[section]
+    for override in overrides:
+        key, equals, text = override.partition("=")
+        *sections, name = key.strip().split(".")
+        table = tree
+        for section in sections:
+            table = table.setdefault(section, {}) if isinstance(table, dict) else table
+        if not equals or not isinstance(table, dict):
+            raise UserError(f"--set takes section.key=value, not {override!r}")
+        table[name] = _value(text)
+    try:
+        return Settings.model_validate(tree)
+    except ValidationError as error:
+        raise UserError("; ".join(map(_explain, error.errors()))) from error

@@ -1,0 +1,1 @@
+"""Review classifiers, evidence, the objective and its solver. Free of Spark."""

@@ -1,0 +1,115 @@
+"""From a lexicon's evidence to its entries: solve, centre, and decide what is neutral or only describes."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+from scipy.special import expit
+
+from aspectlex.arrays import Array
+from aspectlex.config import ObjectiveSettings, Settings
+from aspectlex.lexicon.evidence import Evidence
+from aspectlex.lexicon.nodes import UNKNOWN, Nodes
+from aspectlex.lexicon.objective import terms, total, weighted
+from aspectlex.lexicon.solver import Quadratic, Solution, solve
+from aspectlex.schemas import ENTRIES, SOURCES
+from aspectlex.text.candidates import ABSENT
+
+_LEAST_ANCHORS = 5
+
+
+def listed_signs(nodes: Nodes, words: dict[str, int]) -> Array:
+    """X₀. The lack of something bad is good."""
+    keys = zip(nodes.table["feature"].to_pylist(), nodes.table["opinion"].to_pylist(), strict=True)
+    return np.array([-words.get(f, 0) if opinion == ABSENT else words.get(opinion, 0) for f, opinion in keys], float)
+
+
+def centring(scores: Array, listed: Array) -> tuple[float, float]:
+    """The score that counts as zero, and the distance from it that counts as one.
+
+    Most reviews are positive, so the optimum leans that way, while its order is right. Zero is therefore put
+    midway between the pairs whose opinion the word list calls positive and those that it calls negative.
+    """
+    if min(np.sum(listed > 0), np.sum(listed < 0)) < _LEAST_ANCHORS:
+        return 0.0, 1.0
+    high, low = np.median(scores[listed > 0]), np.median(scores[listed < 0])
+    return (float(high + low) / 2, float(high - low) / 2) if high > low else (0.0, 1.0)
+
+
+def describes(nodes: Nodes, scores: Array, listed: Array) -> Array:
+    """Whether each node only describes.
+
+    Words that judge are often graded ("very bright") or predicative ("is bright"). "Front" is seldom either,
+    and neither is "hard" before "drive". The weaker that sign, the stronger the score must be.
+    """
+    count, judged, graded = (nodes.column(name) for name in ("count", "judged", "graded"))
+    word = np.where(nodes.word_of == UNKNOWN, np.arange(len(nodes)), nodes.word_of)
+    judged_rate, graded_rate = (judged[word] + 0.5) / (count[word] + 3), (graded[word] + 0.1) / (count[word] + 3)
+    pair_rate = (judged + 8 * judged_rate) / (count + 8)
+    is_opinion = (graded_rate >= 0.05) & (judged_rate >= 0.2)
+    needed = np.where(listed != 0, 0, np.where(is_opinion, 0, np.where(pair_rate >= 0.3, 0.45, 2)))
+    needed = np.where(pair_rate < 0.03, np.where(listed != 0, 0.5, np.maximum(needed, 0.5)), needed)
+    absent = np.array(nodes.table["opinion"].to_numpy() == ABSENT)
+    features = nodes.table["feature"].combine_chunks().dictionary_encode(null_encoding="encode").indices.to_numpy()
+    is_judged_feature = np.bincount(features, count * (listed != 0))[features] >= np.maximum(count / 2, 3)
+    return np.where(absent, ~(nodes.is_pair & (is_judged_feature | (listed != 0))), abs(scores) < needed)
+
+
+def confidence(scores: Array, counts: Array, listed: Array) -> Array:
+    """The chance that a polarity is right. docs/figures.md compares it with measured accuracy."""
+    return 0.5 + 0.49 * (2 * expit(abs(scores) * (3 + 0.5 * np.log(counts)) + 1.5 * (listed * scores > 0)) - 1)
+
+
+def _contributions(parts: dict[str, Quadratic], problem: Quadratic, scores: Array) -> dict[str, Array]:
+    """At the optimum a score is a weighted mean of what each term asks for. These are each term's share of it."""
+    weight = problem.same.diagonal() - problem.swapped.diagonal()
+    shares = {}
+    for name, term in parts.items():
+        own = (term.same.diagonal() - term.swapped.diagonal()) * scores
+        shares[name] = (
+            term.target[:, 0] - term.target[:, 1] - term.same @ scores + term.swapped @ scores + own
+        ) / weight
+    return shares
+
+
+@dataclass
+class Problem:
+    """One lexicon's terms, ready to be solved under any weights."""
+
+    nodes: Nodes
+    listed: Array
+    terms: dict[str, Quadratic]
+    has_evidence: Array
+
+    @classmethod
+    def build(
+        cls, nodes: Nodes, evidence: Evidence, words: dict[str, int], elsewhere: Array, settings: ObjectiveSettings
+    ) -> "Problem":
+        listed = listed_signs(nodes, words)
+        has_evidence = (abs(evidence["votes"]).sum(axis=1) > 0) | (listed != 0) | (elsewhere != 0)
+        return cls(nodes, listed, terms(evidence, nodes, listed, elsewhere, settings), has_evidence)
+
+    def entries(self, settings: Settings) -> tuple[pa.Table, Solution]:
+        """A row per node, in `ENTRIES`."""
+        parts = weighted(self.terms, settings.objective)
+        problem = total(parts)
+        solution = solve(problem, **settings.solver.model_dump())
+        zero, unit = centring(solution.scores, self.listed)
+        informed = self.has_evidence & (solution.scores != 0)
+        scores = np.where(informed, (solution.scores - zero) / unit, 0).clip(-1, 1).round(4)
+        signs = np.sign(scores) * (abs(scores) >= settings.objective.neutral_band)
+        shares = _contributions(parts, problem, solution.scores)
+        counts = self.nodes.column("count")
+        columns = {
+            "feature": self.nodes.table["feature"],
+            "opinion": self.nodes.table["opinion"],
+            "sign": signs.astype(np.int8),
+            "score": scores,
+            "confidence": confidence(scores * abs(signs), counts, self.listed).round(3),
+            "count": counts,
+            "describes": describes(self.nodes, scores, self.listed) & settings.pairs.drop_descriptive,
+            "evidence": pa.StructArray.from_arrays(
+                [(shares.get(s, 0 * scores) / unit).round(3) for s in SOURCES], SOURCES
+            ),
+        }
+        return pa.table(columns, schema=ENTRIES), solution

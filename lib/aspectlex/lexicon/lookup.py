@@ -1,0 +1,49 @@
+"""A learnt lexicon, applied to candidates."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from aspectlex.arrays import Array
+from aspectlex.lexicon.nodes import UNKNOWN, Nodes
+from aspectlex.schemas import ENTRIES
+from aspectlex.text.candidates import ABSENT, Flag
+from aspectlex.text.parses import Parses
+from aspectlex.text.wordlists import general_words
+
+
+class Lexicon:
+    def __init__(self, language: str, entries: pa.Table | None = None) -> None:
+        """With no entries, it is the general word list."""
+        self.language = language
+        self.nodes = Nodes(ENTRIES.empty_table() if entries is None else entries)
+
+    def read(self, parses: Parses) -> tuple[Array, Array]:
+        """Which candidates are mentions, and the sign of what the writer meant by each.
+
+        A pair that the lexicon lacks falls back on its opinion word, and then on the general word list.
+        """
+        flags, node, opinions = parses.candidates["flags"], self.nodes.of_candidates(parses), parses.strings("opinions")
+        known = node != UNKNOWN
+        signs, is_mention = np.zeros(len(node), np.int8), np.zeros(len(node), bool)
+        signs[known] = self.nodes.column("sign")[node[known]]
+        is_mention[known] = ~self.nodes.column("describes")[node[known]]
+        is_mention[known] &= self.nodes.is_pair[node[known]] | (signs[known] != 0)
+
+        words = general_words(self.language)
+        rest = np.flatnonzero(
+            (flags & Flag.LOOSE == 0) & (~known | (pc.equal(opinions, ABSENT).to_numpy(False) & ~is_mention))
+        )
+        rest_pairs = zip(
+            parses.strings("features").take(rest).to_pylist(), opinions.take(rest).to_pylist(), strict=True
+        )
+        signs[rest] = [
+            -words.get(feature, 0) if opinion == ABSENT else words.get(opinion, 0) for feature, opinion in rest_pairs
+        ]
+        is_mention[rest] = signs[rest] != 0
+
+        signs = np.where(flags & Flag.NEGATED > 0, -signs, signs)
+        complaints = (flags & Flag.COMPLAINT > 0) & (known | (flags & Flag.LOOSE == 0))
+        signs[complaints] = -1
+        signs[flags & Flag.UNASSERTED > 0] = 0
+        return is_mention | complaints, signs

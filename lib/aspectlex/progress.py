@@ -1,0 +1,38 @@
+"""Tell the user what is running, on standard error, and keep the time of each step."""
+
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+_SECONDS_BETWEEN_REPORTS = 10
+
+
+def say(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
+
+
+class Progress:
+    def __init__(self, status: Callable[[], str] = str) -> None:
+        """`status` says how far the current step has come."""
+        self.status = status
+        self.seconds: dict[str, float] = {}
+
+    @contextmanager
+    def step(self, name: str) -> Iterator[None]:
+        start, finished = time.perf_counter(), threading.Event()
+
+        def report() -> None:
+            while not finished.wait(_SECONDS_BETWEEN_REPORTS):
+                say(f"  {name}: {time.perf_counter() - start:.0f} s so far {self.status()}".rstrip())
+
+        reporter = threading.Thread(target=report, daemon=True)
+        reporter.start()
+        try:
+            yield
+        finally:
+            finished.set()
+            reporter.join()
+        self.seconds[name] = round(time.perf_counter() - start, 2)
+        say(f"{name}: done in {self.seconds[name]:.1f} s")

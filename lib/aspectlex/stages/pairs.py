@@ -1,0 +1,74 @@
+"""Find the features (frequency, PMI) and the pairs (COR) of every lexicon."""
+
+from collections.abc import Iterator
+
+import pyarrow as pa
+from pyspark.sql import DataFrame, Window
+from pyspark.sql import functions as F
+
+from aspectlex.config import PairSettings
+from aspectlex.lexicon.tally import COUNTS, TALLY_SCHEMA, summed, tally
+from aspectlex.model import by_lexicon, with_key
+from aspectlex.schemas import LexiconKey
+from aspectlex.stages.frames import LEXICON, map_batches
+from aspectlex.text.parses import Parses
+
+_PMI_SMOOTHING = 1.0
+
+
+def counted(parsed: DataFrame, discriminators: dict[LexiconKey, list[list[int]]]) -> DataFrame:
+    """`TALLY_SCHEMA`, summed over each lexicon."""
+
+    def count(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+        # Summing a few batches here first leaves Spark far fewer rows.
+        held: dict[LexiconKey, list[pa.Table]] = {}
+        for number, batch in enumerate(batches, 1):
+            for key, _, rows in by_lexicon(batch):
+                held.setdefault(key, []).append(tally(Parses(rows), discriminators[key]))
+            if number % 16 == 0:
+                yield from _flushed(held)
+        yield from _flushed(held)
+
+    columns = parsed.select(*LEXICON, "tokens", "candidates", "features", "opinions", "phrases")
+    partial = map_batches(columns, count, with_key(TALLY_SCHEMA.empty_table(), ("", "")).schema)
+    return partial.groupBy(*LEXICON, "feature", "opinion").agg(*(F.sum(name).alias(name) for name in COUNTS))
+
+
+def _flushed(held: dict[LexiconKey, list[pa.Table]]) -> Iterator[pa.RecordBatch]:
+    while held:
+        key, tables = held.popitem()
+        yield from with_key(summed(pa.concat_tables(tables)), key).to_batches()
+
+
+def selected(counts: DataFrame, settings: PairSettings) -> DataFrame:
+    """The pairs that pass every filter, and the opinion words (null `feature`) that are frequent enough.
+
+    The paper's PMI, Freq(f, d) / (Freq(f) · Freq(d)), falls as the corpus grows. Here it is the number of the
+    feature's uses in a clause with a discriminator, over the number that chance would give: 1 at any size.
+    """
+    is_phrase, is_word = F.col("opinion").isNull(), F.col("feature").isNull()
+    lexicon, feature = Window.partitionBy(*LEXICON), Window.partitionBy(*LEXICON, "feature")
+    least = min(settings.min_count, settings.min_feature_count)
+    chance = F.try_divide(
+        F.sum("with_discriminator").over(lexicon), F.sum(F.when(is_phrase, F.col("count"))).over(lexicon)
+    )
+    # A verb as feature ("runs smoothly") is no noun phrase, so its pairs give its frequency.
+    frequency = F.greatest(F.max("count").over(feature), F.sum(F.when(~is_phrase, F.col("count"))).over(feature))
+    expected = F.max(F.when(is_phrase, F.col("count"))).over(feature) * chance
+    measured = counts.where(F.col("count") >= least).withColumns({
+        "feature_count": frequency,
+        "pmi": (F.max("with_discriminator").over(feature) + _PMI_SMOOTHING) / (F.coalesce(expected, F.lit(0)) + _PMI_SMOOTHING),
+        "cor": F.col("count") / frequency,
+    })  # fmt: skip
+    is_feature = (F.col("feature_count") >= settings.min_feature_count) & (F.col("pmi") >= settings.min_pmi)
+    passed = measured.where(
+        ~is_phrase
+        & (F.col("count") >= settings.min_count)
+        & (is_word | (is_feature & (F.col("cor") >= settings.min_cor)))
+    )
+    rank = F.row_number().over(Window.partitionBy(*LEXICON, is_word).orderBy(F.desc("count"), "feature", "opinion"))
+    return (
+        passed.withColumn("rank", rank)
+        .where(F.col("rank") <= settings.max_pairs)
+        .select(*LEXICON, "feature", "opinion", "count", "judged", "graded")
+    )

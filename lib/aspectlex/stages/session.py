@@ -1,0 +1,118 @@
+"""Start Spark quietly, and turn its failures into one line."""
+
+import os
+import re
+import shutil
+import sys
+import tempfile
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from py4j.protocol import Py4JJavaError
+from pyspark import SparkConf, SparkContext
+from pyspark.errors import PySparkException
+from pyspark.java_gateway import launch_gateway
+from pyspark.sql import SparkSession
+
+from aspectlex.errors import UserError
+
+_DEFAULTS = {
+    "spark.app.name": "aspectlex",
+    "spark.ui.showConsoleProgress": "false",
+    "spark.executorEnv.PYTHONWARNINGS": "ignore::FutureWarning",
+    "spark.sql.execution.arrow.maxRecordsPerBatch": "4000",
+    "spark.sql.execution.arrow.pyspark.enabled": "true",
+    # Recording the Python call site of every column costs several round trips to the JVM.
+    "spark.python.sql.dataFrameDebugging.enabled": "false",
+}
+_LAPTOP_DEFAULTS = {
+    "spark.ui.enabled": "false",
+    "spark.driver.host": "127.0.0.1",
+    "spark.driver.bindAddress": "127.0.0.1",
+    "spark.python.daemon.module": "aspectlex.stages.daemon",
+}
+# The JVM only moves bytes here, so its optimising compiler would take more from the Python workers than it saves.
+_SHORT_JOB_JAVA_OPTIONS = os.environ.get("JO", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xms1g")
+_USER_ERROR = re.compile(rf"^{UserError.__module__}\.UserError: (.*)", re.MULTILINE)
+_FILE_ERROR = re.compile(
+    r"(?:IOException|EOFException|FileNotFoundException|ZipException|AccessControlException): (.*)|(\[FAILED_READ_FILE.*)"
+)
+
+
+def _find_java() -> None:
+    beside_python = Path(sys.prefix) / "java" / "lib" / "jvm"  # where scripts/setup.sh puts it
+    if "JAVA_HOME" not in os.environ and beside_python.is_dir():
+        os.environ["JAVA_HOME"] = str(beside_python)
+    if not shutil.which("java", path=f"{os.environ['JAVA_HOME']}/bin" if os.environ.get("JAVA_HOME") else None):
+        raise UserError(
+            "Spark needs Java 17 or later, and none is on PATH or in JAVA_HOME: scripts/setup.sh installs it"
+        )
+
+
+def _launch(master: str | None) -> None:
+    """Start the JVM, as spark-submit would have done, with its chatter kept off the terminal."""
+    _find_java()
+    os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
+    conf = SparkConf(loadDefaults=False).set("spark.driver.memory", os.environ.get("SPARK_DRIVER_MEMORY", "4g"))
+    conf.set("spark.driver.defaultJavaOptions", _SHORT_JOB_JAVA_OPTIONS).set("spark.ui.showConsoleProgress", "false")
+    with tempfile.TemporaryFile() as log:
+        try:
+            gateway = launch_gateway(conf.setMaster(master) if master else conf, {"stderr": log})
+        except PySparkException as error:
+            log.seek(0)
+            causes = [
+                line
+                for line in log.read().decode(errors="replace").splitlines()
+                if not line.startswith(("\t", "WARNING"))
+            ]
+            raise UserError(f"Spark did not start (it needs Java 17 or later): {' '.join(causes)[:400]}") from error
+    SparkContext._ensure_initialized(gateway=gateway)
+
+
+def start_spark(master: str | None = None) -> SparkSession:
+    """Settings that the user gave to spark-submit or in spark-defaults.conf stand."""
+    warnings.filterwarnings("ignore", module="pyspark")
+    if "PYSPARK_GATEWAY_PORT" not in os.environ and SparkContext._gateway is None:
+        _launch(master)
+    SparkContext._ensure_initialized()
+    conf = SparkConf()
+    conf.setMaster(master or conf.get("spark.master", "local[*]"))
+    is_local = conf.get("spark.master", "").startswith("local")
+    for key, value in (_DEFAULTS | (_LAPTOP_DEFAULTS if is_local else {})).items():
+        conf.setIfMissing(key, value)
+    logging = SparkContext._jvm.org.apache.logging.log4j  # type: ignore[union-attr]
+    logging.core.config.Configurator.setRootLevel(logging.Level.toLevel(conf.get("spark.log.level", "OFF")))
+    spark = SparkSession.builder.config(conf=conf).getOrCreate()
+    if is_local and not conf.contains("spark.sql.shuffle.partitions"):
+        spark.conf.set("spark.sql.shuffle.partitions", spark.sparkContext.defaultParallelism)
+    return spark
+
+
+def task_status(spark: SparkSession) -> str:
+    tracker = spark.sparkContext.statusTracker()
+    stages = [stage for stage in map(tracker.getStageInfo, tracker.getActiveStageIds()) if stage]
+    return f"({sum(s.numCompletedTasks for s in stages)} of {sum(s.numTasks for s in stages)} tasks)" if stages else ""
+
+
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    """A fault of the user's, found on an executor or by Hadoop, arrives inside a stack trace."""
+    try:
+        yield
+    except (PySparkException, Py4JJavaError) as error:
+        if found := _USER_ERROR.search(str(error)) or _FILE_ERROR.search(str(error)):
+            raise UserError(found[found.lastindex or 0]) from error
+        raise
+
+
+@contextmanager
+def spark_session(master: str | None) -> Iterator[SparkSession]:
+    """A session that is stopped afterwards, unless the caller already had it."""
+    if running := SparkSession.getActiveSession():
+        with plain_errors():
+            yield running
+        return
+    with start_spark(master) as spark, plain_errors():
+        yield spark

@@ -1,0 +1,1 @@
+"""From text to candidate (feature, opinion) mentions. Free of Spark."""

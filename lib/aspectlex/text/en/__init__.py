@@ -1,0 +1,1 @@
+"""English: tokens, dependency parsers and pair rules."""

@@ -1,0 +1,101 @@
+"""English text to candidates: tokenise, parse, then send each possible opinion to its rule."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from aspectlex.arrays import Array, ranges, shifted
+from aspectlex.text.candidates import Analysis, Mark, follows, mark_tokens, runs, word_marks
+from aspectlex.text.en import grammar as g
+from aspectlex.text.en import syntax as sx
+from aspectlex.text.en.fast_parser import FastParser
+from aspectlex.text.en.pairs import PairRules
+from aspectlex.text.en.scope import Scope
+from aspectlex.text.en.spacy_parser import SpacyParser
+from aspectlex.text.en.syntax import Parser, Syntax
+from aspectlex.text.en.tokenizer import Tokenizer
+from aspectlex.text.en.tree import Tree, tagged
+from aspectlex.text.tokens import Column, Kind, Tokens
+
+FAST_PARSER = "fast"
+_LONGEST_PHRASE = 4
+
+_ROLE_WORDS = {
+    "adjective": g.OPINION_ADJECTIVES.keys(),
+    "adverb": g.OPINION_ADVERBS.keys() | g.MANNERS,
+    "verb": {form.split()[0] for form in g.ATTITUDE_VERBS | g.EVENT_VERBS} | g.STOPPING,
+    "noun": {form for noun in g.OPINION_NOUNS for form in (noun, noun + "s", noun + "es")},
+    "absence": g.LACKING | {"no", "have"},
+    "idiom": {idiom[0] for idiom in g.IDIOMS},
+    "idiom_second": {idiom[1] for idiom in g.IDIOMS},
+    "degree": g.DEGREE,
+    "hyphen": {"-"},
+    "supposing": g.SUPPOSING,
+    "wishing": g.WISHING,
+}
+_ROLE_BITS = {role: 1 << bit for bit, role in enumerate(_ROLE_WORDS)}
+_ROLES: dict[str, int] = {}
+for _role, _words in _ROLE_WORDS.items():
+    for _word in _words:
+        _ROLES[_word] = _ROLES.get(_word, 0) | _ROLE_BITS[_role]
+
+
+class EnglishAnalyser:
+    def __init__(self, parser: str = FAST_PARSER) -> None:
+        self.tokenise = Tokenizer()
+        self.vocabulary = self.tokenise.vocabulary
+        self._parse: Parser = FastParser(self.vocabulary) if parser == FAST_PARSER else SpacyParser(parser)
+        self._marks = word_marks(self.vocabulary, g.MARKED_WORDS)
+        self._roles = Column(self.vocabulary, lambda _, words: np.array([_ROLES.get(w, 0) for w in words], np.uint16))
+
+    def __call__(self, texts: Sequence[str]) -> Analysis:
+        tokens = self.tokenise(texts)
+        return self.analyse(tokens, self._parse(tokens))
+
+    def analyse(self, tokens: Tokens, syntax: Syntax) -> Analysis:
+        roles, marks = self._roles.take(tokens.ids), mark_tokens(tokens, self._marks)
+        has = {role: roles & bit > 0 for role, bit in _ROLE_BITS.items()}
+        opens_clause = marks & Mark.OPENS_CLAUSE > 0
+        tree = Tree(tokens, syntax, has["hyphen"])
+        scope = Scope(tree, follows(has["supposing"], opens_clause), follows(has["wishing"], opens_clause))
+
+        is_noun = tagged(syntax.tags, sx.NOUNS) & (tokens.kinds == Kind.WORD)
+        modifies = np.isin(syntax.labels, (sx.AMOD, sx.COMPOUND))
+        is_adjective = tagged(syntax.tags, sx.ADJECTIVES) | (has["adjective"] & (~is_noun | modifies))
+        is_adjective &= ~(tagged(syntax.tags, sx.ADVERB) & (has["degree"] | has["adverb"]))
+        is_adjective &= ~(has["verb"] & tagged(syntax.tags, sx.VERBS))
+        is_adjective |= tagged(syntax.tags, sx.PARTICIPLE + sx.GERUND) & (
+            (syntax.labels == sx.ACOMP) | shifted(has["degree"], 1)
+        )
+        starts, ends = _noun_phrases(is_noun & ~is_adjective, tree.continues_word, opens_clause)
+        marks[ends - 1] |= Mark.ENDS_PHRASE
+        phrase_start, phrase_end = np.zeros((2, len(tokens)), np.int32)
+        inside = ranges(starts, ends - starts)
+        phrase_start[inside], phrase_end[inside] = np.repeat(starts, ends - starts), np.repeat(ends, ends - starts)
+
+        rules = PairRules(tree, scope, phrase_start, phrase_end)
+        free = np.ones(len(tokens), bool)
+        for start in np.flatnonzero(has["idiom"] & shifted(has["idiom_second"], -1)).tolist():
+            for idiom in g.IDIOMS:
+                end = start + len(idiom)
+                if tuple(tree.words[start:end]) == idiom and end <= tree.sentence_end[start]:
+                    rules.idiom(start, end)
+                    free[start:end] = False
+        for rule, applies in (
+            (rules.adjective, is_adjective),
+            (rules.adverb, has["adverb"] & tagged(syntax.tags, sx.ADVERB)),
+            (rules.verb, has["verb"] & tagged(syntax.tags, sx.VERBS)),
+            (rules.noun, has["noun"] & is_noun & (syntax.labels != sx.COMPOUND)),
+            (rules.absence, has["absence"]),
+        ):
+            for token in np.flatnonzero(applies & free).tolist():
+                rule(token)
+        return Analysis(tokens, marks, list(map(tree.text, starts.tolist(), ends.tolist())), rules.found)
+
+
+def _noun_phrases(is_noun: Array, continues_word: Array, opens_clause: Array) -> tuple[Array, Array]:
+    """Runs of nouns, where a hyphenated word is a noun if any part of it is."""
+    word = np.cumsum(~continues_word)
+    in_phrase = np.bincount(word, is_noun)[word] > 0
+    starts, ends = runs(in_phrase, opens_clause, _LONGEST_PHRASE)
+    return starts + (continues_word[starts] & (ends - starts > 1)), ends

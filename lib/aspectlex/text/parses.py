@@ -1,0 +1,146 @@
+"""The parse of a batch of reviews: all that later stages need of the text, as flat arrays and as Arrow columns."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+
+from aspectlex.arrays import Array, bounds_of, row_of
+from aspectlex.text.candidates import NO_FEATURE, Analysis, Mark
+
+TOKEN = np.dtype([("hash", "<u4"), ("marks", "u1")])
+SENTENCE = np.dtype([("start", "<i4"), ("end", "<i4")])
+# Tokens count from the review's first; spans are in characters of its document (see `document`).
+CANDIDATE = np.dtype(
+    [("opinion_token", "<i4"), ("feature_token", "<i4")]
+    + [(f"{part}_{side}", "<i4") for part in ("opinion", "feature") for side in ("start", "end")]
+    + [("flags", "<u2")]
+)
+PARSE_SCHEMA = pa.schema(
+    [(name, pa.binary()) for name in ("tokens", "sentences", "candidates")]
+    + [(name, pa.list_(pa.string())) for name in ("features", "opinions", "phrases")]
+)
+
+
+def document(title: str | None, text: str | None) -> str:
+    """A review's title and text, as the one string that is parsed."""
+    return f"{title}\n{text or ''}" if title else text or ""
+
+
+def _pack(rows: Array, bounds: Array) -> pa.Array:
+    offsets = pa.py_buffer((bounds * rows.itemsize).astype(np.int32))
+    return pa.Array.from_buffers(pa.binary(), len(bounds) - 1, [None, offsets, pa.py_buffer(rows.tobytes())])
+
+
+def _unpack(column: pa.Array, dtype: np.dtype) -> tuple[Array, Array]:
+    blobs = column.to_pylist()
+    return np.frombuffer(b"".join(blobs), dtype), bounds_of(map(len, blobs)) // dtype.itemsize
+
+
+def _lists(values: Sequence[str], bounds: Array) -> pa.Array:
+    return pa.ListArray.from_arrays(bounds.astype(np.int32), pa.array(values, pa.string()))
+
+
+def encode(analysis: Analysis) -> pa.RecordBatch:
+    """A row per text, in `PARSE_SCHEMA`."""
+    tokens, marks = analysis.tokens, analysis.marks
+    token_rows = np.empty(len(tokens), TOKEN)
+    token_rows["hash"], token_rows["marks"] = tokens.hashes, marks
+
+    firsts = np.flatnonzero(tokens.opens_sentence)
+    sentences = np.empty(len(firsts), SENTENCE)
+    sentences["start"], sentences["end"] = tokens.starts[firsts], tokens.ends[np.roll(firsts, -1) - 1]
+
+    # Two rules may find the same mention; the first in text order stands.
+    found = list({candidate[:4]: candidate for candidate in sorted(analysis.candidates, reverse=True)}.values())[::-1]
+    columns = list(zip(*found, strict=True)) or [()] * 7
+    opinion_start, opinion_end, feature_start, feature_end, flags = (np.array(c, np.int64) for c in columns[:5])
+    bounds = np.searchsorted(opinion_start, tokens.bounds)
+    first_token, named = tokens.bounds[row_of(bounds)], feature_start != NO_FEATURE
+    rows = np.empty(len(found), CANDIDATE)
+    rows["opinion_token"] = opinion_start - first_token
+    rows["feature_token"] = np.where(named, feature_start, opinion_start) - first_token
+    rows["opinion_start"], rows["opinion_end"] = tokens.starts[opinion_start], tokens.ends[opinion_end - 1]
+    rows["feature_start"] = np.where(named, tokens.starts[feature_start * named], NO_FEATURE)
+    rows["feature_end"] = np.where(named, tokens.ends[(feature_end - 1) * named], NO_FEATURE)
+    rows["flags"] = flags
+    return pa.record_batch(
+        [
+            _pack(token_rows, tokens.bounds),
+            _pack(sentences, np.searchsorted(firsts, tokens.bounds)),
+            _pack(rows, bounds),
+            _lists(columns[5], bounds),
+            _lists(columns[6], bounds),
+            _lists(analysis.phrases, np.searchsorted(np.flatnonzero(marks & Mark.ENDS_PHRASE), tokens.bounds)),
+        ],
+        schema=PARSE_SCHEMA,
+    )
+
+
+@dataclass
+class Parses:
+    """A view of the parse columns of a batch. Each is decoded on first use, so a stage selects only what it reads."""
+
+    batch: pa.RecordBatch
+
+    def __len__(self) -> int:
+        return int(self.batch.num_rows)
+
+    @cached_property
+    def _tokens(self) -> tuple[Array, Array]:
+        return _unpack(self.batch["tokens"], TOKEN)
+
+    @cached_property
+    def _candidates(self) -> tuple[Array, Array]:
+        return _unpack(self.batch["candidates"], CANDIDATE)
+
+    @cached_property
+    def sentences(self) -> tuple[Array, Array]:
+        """The sentences of all reviews, and each review's bounds among them."""
+        return _unpack(self.batch["sentences"], SENTENCE)
+
+    @cached_property
+    def hashes(self) -> Array:
+        return self._tokens[0]["hash"].copy()
+
+    @cached_property
+    def marks(self) -> Array:
+        return self._tokens[0]["marks"].copy()
+
+    @property
+    def token_bounds(self) -> Array:
+        return self._tokens[1]
+
+    @property
+    def candidates(self) -> Array:
+        return self._candidates[0]
+
+    @cached_property
+    def review_of_candidate(self) -> Array:
+        return row_of(self._candidates[1])
+
+    @cached_property
+    def opinion_tokens(self) -> Array:
+        """Each candidate's opinion, as an index among the batch's tokens."""
+        return self.token_bounds[self.review_of_candidate] + self.candidates["opinion_token"]
+
+    @cached_property
+    def clause_of_token(self) -> Array:
+        return self.count_up(Mark.OPENS_CLAUSE) - 1
+
+    def has(self, mark: int) -> Array:
+        return self.marks & mark > 0
+
+    def count_up(self, mark: int) -> Array:
+        """How many tokens of the batch, up to and including each, have the mark."""
+        return np.cumsum(self.has(mark), dtype=np.int32)
+
+    def strings(self, column: str) -> pa.Array:
+        """`features` or `opinions`, one per candidate; or `phrases`, one per token marked `ENDS_PHRASE`."""
+        return self.batch[column].flatten().cast(pa.string())
+
+    @cached_property
+    def documents(self) -> list[str]:
+        return list(map(document, self.batch["title"].to_pylist(), self.batch["text"].to_pylist()))

@@ -1,0 +1,29 @@
+"""The general opinion words that ship with each language: those whose polarity no feature changes."""
+
+import tomllib
+from functools import cache
+from importlib.resources import files
+
+SIGNS = {"positive": 1, "negative": -1}
+
+
+def words(text: str) -> frozenset[str]:
+    """A set written as one string. An underscore stands for a space inside an entry."""
+    return frozenset(word.replace("_", " ") for word in text.split())
+
+
+@cache
+def shipped_lists(language: str) -> dict[str, dict[str, int]]:
+    """For each word class, each word's sign."""
+    tables = tomllib.loads((files(f"aspectlex.text.{language}") / "opinion_words.toml").read_text("utf-8"))
+    return {
+        word_class: {word: SIGNS.get(side, 0) for side, text in sides.items() for word in sorted(words(text))}
+        for word_class, sides in tables.items()
+    }
+
+
+@cache
+def general_words(language: str) -> dict[str, int]:
+    """The sign of each listed opinion, in the form that the lexicon uses."""
+    lists = (signs for word_class, signs in shipped_lists(language).items() if word_class != "verdicts")
+    return {word: sign for signs in lists for word, sign in signs.items() if sign}

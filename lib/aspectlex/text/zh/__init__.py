@@ -1,0 +1,1 @@
+"""Chinese: tokens, word classes and pair rules."""
