@@ -42,7 +42,7 @@ class ReviewSettings(Section):
 class PairSettings(Section):
     min_feature_count: int = Field(5, ge=1, description="Times a noun phrase must occur to be a feature.")
     discriminators: list[str] = Field([], description="Phrases for PMI, such as `phone has`. Found if not given.")
-    min_pmi: float = Field(0.05, ge=0, description="Least PMI of a feature, where 1 is chance at any corpus size.")
+    min_pmi: float = Field(0.02, ge=0, description="Least PMI of a feature, where 1 is chance at any corpus size.")
     min_count: int = Field(3, ge=1, description="Times a pair must occur.")
     min_cor: float = Field(0.0002, ge=0, le=1, description="Least share of its feature's occurrences that a pair has.")
     max_pairs: int = Field(100_000, ge=1, description="Pairs per lexicon, at most. The most frequent stay.")
@@ -51,19 +51,19 @@ class PairSettings(Section):
 
 class ObjectiveSettings(Section):
     reviews: float = Field(1.0, ge=0, description="λ₁: pairs add up to their reviews' polarity.")
-    word_list: float = Field(3.0, ge=0, description="λ₂: listed opinion words keep their polarity.")
-    conjunctions: float = Field(1.0, ge=0, description="λ₃: pairs joined by *and* agree, and by *but* differ.")
-    nearness: float = Field(0.1, ge=0, description="λ₄: pairs that stand near each other agree.")
-    clauses: float = Field(1.0, ge=0, description="Pairs agree with the classifier's score of their clauses.")
+    word_list: float = Field(10.0, ge=0, description="λ₂: listed opinion words keep their polarity.")
+    conjunctions: float = Field(2.0, ge=0, description="λ₃: pairs joined by *and* agree, and by *but* differ.")
+    nearness: float = Field(0.5, ge=0, description="λ₄: pairs that stand near each other agree.")
+    clauses: float = Field(0.5, ge=0, description="Pairs agree with the classifier's score of their clauses.")
     cues: float = Field(3.0, ge=0, description="*too X* and *a bit X* vote against X; *X enough* votes for it.")
-    shared_opinion: float = Field(1.0, ge=0, description="Pairs with the same opinion word agree.")
+    shared_opinion: float = Field(3.0, ge=0, description="Pairs with the same opinion word agree.")
     other_domains: float = Field(2.0, ge=0, description="A small domain's pairs agree with larger domains'.")
     ridge: float = Field(0.05, gt=0, description="Makes the optimum unique, and pairs without evidence neutral.")
     links: Literal["counted", "paper"] = Field(
         "counted", description="`counted` weights the W matrices by counts and scales Wˢ by degree; `paper` does not."
     )
     min_links: int = Field(1, ge=1, description="Times a conjunction must join two pairs.")
-    neutral_band: float = Field(0.05, gt=0, lt=1, description="Scores nearer to zero are neutral.")
+    neutral_band: float = Field(0.1, gt=0, lt=1, description="Scores nearer to zero are neutral.")
     word_lists: list[str] = Field(
         ["shipped"], description="`shipped`, `wordnet`, or files: MPQA, HowNet or plain lists."
     )

@@ -4,16 +4,19 @@ from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from scipy.special import expit
 
 from aspectlex.arrays import Array
 from aspectlex.config import ObjectiveSettings, Settings
+from aspectlex.lexicon.descriptions import describes
 from aspectlex.lexicon.evidence import Evidence
-from aspectlex.lexicon.nodes import UNKNOWN, Nodes
+from aspectlex.lexicon.nodes import Nodes
 from aspectlex.lexicon.objective import terms, total, weighted
 from aspectlex.lexicon.solver import Quadratic, Solution, solve
 from aspectlex.schemas import ENTRIES, SOURCES
 from aspectlex.text.candidates import ABSENT
+from aspectlex.text.wordlists import neutral_words
 
 _LEAST_ANCHORS = 5
 
@@ -34,25 +37,6 @@ def centring(scores: Array, listed: Array) -> tuple[float, float]:
         return 0.0, 1.0
     high, low = np.median(scores[listed > 0]), np.median(scores[listed < 0])
     return (float(high + low) / 2, float(high - low) / 2) if high > low else (0.0, 1.0)
-
-
-def describes(nodes: Nodes, scores: Array, listed: Array) -> Array:
-    """Whether each node only describes.
-
-    Words that judge are often graded ("very bright") or predicative ("is bright"). "Front" is seldom either,
-    and neither is "hard" before "drive". The weaker that sign, the stronger the score must be.
-    """
-    count, judged, graded = (nodes.column(name) for name in ("count", "judged", "graded"))
-    word = np.where(nodes.word_of == UNKNOWN, np.arange(len(nodes)), nodes.word_of)
-    judged_rate, graded_rate = (judged[word] + 0.5) / (count[word] + 3), (graded[word] + 0.1) / (count[word] + 3)
-    pair_rate = (judged + 8 * judged_rate) / (count + 8)
-    is_opinion = (graded_rate >= 0.05) & (judged_rate >= 0.2)
-    needed = np.where(listed != 0, 0, np.where(is_opinion, 0, np.where(pair_rate >= 0.3, 0.45, 2)))
-    needed = np.where(pair_rate < 0.03, np.where(listed != 0, 0.5, np.maximum(needed, 0.5)), needed)
-    absent = np.array(nodes.table["opinion"].to_numpy() == ABSENT)
-    features = nodes.table["feature"].combine_chunks().dictionary_encode(null_encoding="encode").indices.to_numpy()
-    is_judged_feature = np.bincount(features, count * (listed != 0))[features] >= np.maximum(count / 2, 3)
-    return np.where(absent, ~(nodes.is_pair & (is_judged_feature | (listed != 0))), abs(scores) < needed)
 
 
 def confidence(scores: Array, counts: Array, listed: Array) -> Array:
@@ -97,6 +81,8 @@ class Problem:
         zero, unit = centring(solution.scores, self.listed)
         informed = self.has_evidence & (solution.scores != 0)
         scores = np.where(informed, (solution.scores - zero) / unit, 0).clip(-1, 1).round(4)
+        lukewarm = pc.is_in(self.nodes.table["opinion"], pa.array(sorted(neutral_words(self.nodes.language))))
+        scores[lukewarm.to_numpy() & (self.listed == 0)] = 0
         signs = np.sign(scores) * (abs(scores) >= settings.objective.neutral_band)
         shares = _contributions(parts, problem, solution.scores)
         counts = self.nodes.column("count")

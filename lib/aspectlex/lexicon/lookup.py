@@ -16,21 +16,25 @@ class Lexicon:
     def __init__(self, language: str, entries: pa.Table | None = None) -> None:
         """With no entries, it is the general word list."""
         self.language = language
-        self.nodes = Nodes(ENTRIES.empty_table() if entries is None else entries)
+        self.nodes = Nodes(language, ENTRIES.empty_table() if entries is None else entries)
 
     def read(self, parses: Parses) -> tuple[Array, Array]:
         """Which candidates are mentions, and the sign of what the writer meant by each.
 
-        A pair that the lexicon lacks falls back on its opinion word, and then on the general word list.
+        A pair that the lexicon lacks falls back on its opinion word, then on the general word list, then on its cue.
         """
         flags, node, opinions = parses.candidates["flags"], self.nodes.of_candidates(parses), parses.strings("opinions")
         known = node != UNKNOWN
         signs, is_mention = np.zeros(len(node), np.int8), np.zeros(len(node), bool)
         signs[known] = self.nodes.column("sign")[node[known]]
         is_mention[known] = ~self.nodes.column("describes")[node[known]]
-        is_mention[known] &= self.nodes.is_pair[node[known]] | (signs[known] != 0)
-
+        # An opinion word alone is trusted where it is on the word list, or the sentence shows that it judges.
+        distinct = opinions.dictionary_encode()
         words = general_words(self.language)
+        trusted = np.array([word in words for word in distinct.dictionary.to_pylist()], bool)[distinct.indices.to_numpy()]
+        trusted |= flags & (Flag.GRADED | Flag.PREDICATIVE) > 0
+        is_mention[known] &= self.nodes.is_pair[node[known]] | ((signs != 0) & trusted)[known]
+
         rest = np.flatnonzero(
             (flags & Flag.LOOSE == 0) & (~known | (pc.equal(opinions, ABSENT).to_numpy(False) & ~is_mention))
         )
@@ -40,6 +44,8 @@ class Lexicon:
         signs[rest] = [
             -words.get(feature, 0) if opinion == ABSENT else words.get(opinion, 0) for feature, opinion in rest_pairs
         ]
+        unwanted = rest[(signs[rest] == 0) & (flags[rest] & Flag.CUE_AGAINST > 0)]
+        signs[unwanted] = -1
         is_mention[rest] = signs[rest] != 0
 
         signs = np.where(flags & Flag.NEGATED > 0, -signs, signs)

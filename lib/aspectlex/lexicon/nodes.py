@@ -20,14 +20,16 @@ UNKNOWN = -1
 
 @dataclass
 class Nodes:
+    language: str
     table: pa.Table
     """At least `feature`, null for a word's own row, and `opinion`."""
 
     def __len__(self) -> int:
         return int(self.table.num_rows)
 
-    def __getstate__(self) -> dict[str, pa.Table]:
-        return {"table": self.table}
+    def __getstate__(self) -> dict[str, object]:
+        """Without the caches, which are quicker to rebuild than to send."""
+        return {"language": self.language, "table": self.table}
 
     @cached_property
     def _numbers(self) -> dict[str, int]:

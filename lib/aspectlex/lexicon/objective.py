@@ -6,12 +6,14 @@ conjunctions     ½ Σ Wᵃᵢⱼ ‖Xᵢ − Xⱼ‖² + ½ Σ Wᵇᵢⱼ ‖X�
 nearness         ½ Σ Wˢᵢⱼ ‖Xᵢ − Xⱼ‖²
 clauses          Σ over mentions of ‖Xᵢ − its clause's sentiment vector‖²
 cues             Σ over cues of ‖Xᵢ − the cue's sentiment vector‖²
-shared_opinion   Σ over pairs of ‖Xᵢ − X of its opinion word‖²
+shared_opinion   Σ over pairs of ‖Xᵢ − X of its opinion word‖², and the same for "higher" and "high"
 other_domains    Σ over nodes known elsewhere of ‖Xᵢ − its sentiment vector there‖²
 ridge            ‖X − ½‖²
 """
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from scipy import sparse
 
 from aspectlex.arrays import Array
@@ -19,7 +21,10 @@ from aspectlex.config import ObjectiveSettings
 from aspectlex.lexicon.evidence import SCALE, VOTES, Evidence
 from aspectlex.lexicon.nodes import UNKNOWN, Nodes
 from aspectlex.lexicon.solver import Quadratic
+from aspectlex.text.candidates import ABSENT
+from aspectlex.text.en.grammar import plain_forms
 
+_PLAIN_FORM_WEIGHT = 8.0
 _NEGATED_CLAUSE_WEIGHT = 0.3  # a negator makes a clause read as negative, whatever it negates
 
 
@@ -66,6 +71,23 @@ def _link_terms(evidence: Evidence, settings: ObjectiveSettings) -> dict[str, Qu
     return {"conjunctions": tie(agree, differ), "nearness": tie(near)}
 
 
+def _shared_opinion(nodes: Nodes) -> Quadratic:
+    """Each pair is tied to its opinion word, and more firmly to its plain form: (price, higher) to (price, high)."""
+    n, opinions = len(nodes), nodes.table["opinion"].combine_chunks()
+    features, distinct = pc.fill_null(nodes.table["feature"], "").combine_chunks(), opinions.dictionary_encode()
+    words = distinct.dictionary.to_pylist()
+    known = set(words)
+    plain = pa.array([next((form for form in plain_forms(word) if form in known), "") for word in words], pa.string())
+    links = sparse.csr_array((n, n))
+    for partner, weight in (
+        (np.where(nodes.is_pair & pc.not_equal(opinions, ABSENT).to_numpy(False), nodes.word_of, UNKNOWN), 1.0),
+        (nodes.find(features, plain.take(distinct.indices)), _PLAIN_FORM_WEIGHT),
+    ):
+        rows = np.flatnonzero(partner != UNKNOWN)
+        links += sparse.csr_array((np.full(len(rows), weight), (rows, partner[rows])), (n, n))
+    return tie(links)
+
+
 def terms(
     evidence: Evidence, nodes: Nodes, listed: Array, elsewhere: Array, settings: ObjectiveSettings
 ) -> dict[str, Quadratic]:
@@ -76,14 +98,13 @@ def terms(
     clause_count = votes["plain"] + _NEGATED_CLAUSE_WEIGHT * votes["negated"]
     clause_sum = (votes["plain_clauses"] - _NEGATED_CLAUSE_WEIGHT * votes["negated_clauses"]) / SCALE
     cue_count, cue_sum = votes["cues_for"] + votes["cues_against"], votes["cues_for"] - votes["cues_against"]
-    pairs = np.flatnonzero(nodes.is_pair & (nodes.word_of != UNKNOWN))
     return {
         "reviews": _reviews(evidence, n),
         "word_list": pull_towards(listed, abs(listed)),
         **_link_terms(evidence, settings),
         "clauses": pull_towards(clause_sum / clause_count.clip(1e-9), clause_count),
         "cues": pull_towards(cue_sum / cue_count.clip(1), cue_count),
-        "shared_opinion": tie(sparse.csr_array((np.ones(len(pairs)), (pairs, nodes.word_of[pairs])), (n, n))),
+        "shared_opinion": _shared_opinion(nodes),
         "other_domains": pull_towards(elsewhere, elsewhere != 0),
         "ridge": pull_towards(np.zeros(n), np.ones(n)),
     }

@@ -41,7 +41,7 @@ def find_nodes(
         [("feature", "ascending"), ("opinion", "ascending")]
     )
     found = {
-        key: Nodes(pa.table(rows))
+        key: Nodes(key[0], pa.table(rows))
         for batch in table.combine_chunks().to_batches()
         for key, _, rows in by_lexicon(batch)
     }

@@ -70,5 +70,5 @@ def selected(counts: DataFrame, settings: PairSettings) -> DataFrame:
     return (
         passed.withColumn("rank", rank)
         .where(F.col("rank") <= settings.max_pairs)
-        .select(*LEXICON, "feature", "opinion", "count", "judged", "graded")
+        .select(*LEXICON, "feature", "opinion", "count", "judged", "graded", "feature_count")
     )

@@ -13,12 +13,21 @@ def words(text: str) -> frozenset[str]:
 
 
 @cache
+def _sides(language: str) -> dict[str, dict[str, str]]:
+    return tomllib.loads((files(f"aspectlex.text.{language}") / "opinion_words.toml").read_text("utf-8"))
+
+
+@cache
+def neutral_words(language: str) -> frozenset[str]:
+    return words(_sides(language)["adjectives"]["neutral"])
+
+
+@cache
 def shipped_lists(language: str) -> dict[str, dict[str, int]]:
     """For each word class, each word's sign."""
-    tables = tomllib.loads((files(f"aspectlex.text.{language}") / "opinion_words.toml").read_text("utf-8"))
     return {
         word_class: {word: SIGNS.get(side, 0) for side, text in sides.items() for word in sorted(words(text))}
-        for word_class, sides in tables.items()
+        for word_class, sides in _sides(language).items()
     }
 
 

@@ -21,7 +21,10 @@ FAST_PARSER = "fast"
 _LONGEST_PHRASE = 4
 
 _ROLE_WORDS = {
-    "adjective": g.OPINION_ADJECTIVES.keys(),
+    "adjective": g.OPINION_ADJECTIVES,
+    "never_in_name": g.ADJECTIVES.keys() | g.NON_OPINIONS | g.DEGREE,
+    "abundance": g.ABUNDANCE,
+    "urging": g.URGING | g.REPLACING,
     "adverb": g.OPINION_ADVERBS.keys() | g.MANNERS,
     "verb": {form.split()[0] for form in g.ATTITUDE_VERBS | g.EVENT_VERBS} | g.STOPPING,
     "noun": {form for noun in g.OPINION_NOUNS for form in (noun, noun + "s", noun + "es")},
@@ -61,6 +64,10 @@ class EnglishAnalyser:
 
         is_noun = tagged(syntax.tags, sx.NOUNS) & (tokens.kinds == Kind.WORD)
         modifies = np.isin(syntax.labels, (sx.AMOD, sx.COMPOUND))
+        # "wait staff", "operating system", "fried rice"
+        before_noun = modifies & shifted(is_noun, -1) & ~has["never_in_name"] & ~shifted(has["degree"], 1)
+        is_noun |= before_noun & tagged(syntax.tags, sx.VERBS) & ~shifted(tagged(syntax.tags, sx.ADVERB), 1)
+        is_noun |= tagged(syntax.tags, sx.NUMBER) & shifted(tagged(syntax.tags, sx.NAME), 1)  # "Windows 7"
         is_adjective = tagged(syntax.tags, sx.ADJECTIVES) | (has["adjective"] & (~is_noun | modifies))
         is_adjective &= ~(tagged(syntax.tags, sx.ADVERB) & (has["degree"] | has["adverb"]))
         is_adjective &= ~(has["verb"] & tagged(syntax.tags, sx.VERBS))
@@ -73,7 +80,7 @@ class EnglishAnalyser:
         inside = ranges(starts, ends - starts)
         phrase_start[inside], phrase_end[inside] = np.repeat(starts, ends - starts), np.repeat(ends, ends - starts)
 
-        rules = PairRules(tree, scope, phrase_start, phrase_end)
+        rules = PairRules(tree, scope, phrase_start, phrase_end, before_noun & tagged(syntax.tags, sx.ADJECTIVE))
         free = np.ones(len(tokens), bool)
         for start in np.flatnonzero(has["idiom"] & shifted(has["idiom_second"], -1)).tolist():
             for idiom in g.IDIOMS:
@@ -86,6 +93,8 @@ class EnglishAnalyser:
             (rules.adverb, has["adverb"] & tagged(syntax.tags, sx.ADVERB)),
             (rules.verb, has["verb"] & tagged(syntax.tags, sx.VERBS)),
             (rules.noun, has["noun"] & is_noun & (syntax.labels != sx.COMPOUND)),
+            (rules.abundance, has["abundance"]),
+            (rules.advice, has["urging"] & tagged(syntax.tags, sx.VERBS)),
             (rules.absence, has["absence"]),
         ):
             for token in np.flatnonzero(applies & free).tolist():

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from aspectlex.text.candidates import Mark
-from aspectlex.text.wordlists import shipped_lists, words
+from aspectlex.text.wordlists import neutral_words, shipped_lists, words
 
 NEGATORS = words("not no never hardly barely scarcely neither nor nothing none without rarely seldom nowhere")
 MARKED_WORDS = {
@@ -29,9 +29,12 @@ LINKING_VERBS = BE | words("""
     seem seems seemed look looks looked feel feels felt taste tastes tasted sound sounds sounded smell smells smelled
     appear appears appeared become becomes became get gets got getting stay stays stayed remain remains remained""")
 BELIEVING = words("think thought believe say said call find found consider feel felt")
-WISHING = words("wish wished wishing hoped hoping expected expecting")
-SUPPOSING = words("if unless whether want wanted wants wanting need needed needs hope hopefully maybe supposed")
+WISHING = words("needs wish wished wishing hoped hoping expected expecting")
+SUPPOSING = words("if unless whether want wanted wants wanting need needed hope hopefully maybe supposed")
 LACKING = words("lack lacks lacked lacking missing")
+ABUNDANCE = words("plenty lots tons loads")
+URGING = words("try get order")
+REPLACING = words("replace replaced")
 STOPPING = words("stop stops stopped quit quits ceased")
 PRODUCT_PRONOUNS = words("it this they these everything")
 RELATIVE_PRONOUNS = words("which that who")
@@ -50,9 +53,9 @@ NON_FEATURES = words("""
     kind sort couple ton rest part reason idea fact point matter question answer news luck chance deal review reviewer
     star opinion thought impression note pro con friend wife husband boyfriend girlfriend family mom dad mother father
     son daughter kid child sister brother parent fan lover person folk world life other plenty sense job end example
-    surprise i u etc half bunch word mind god try visit trip % side con need use user buyer customer""")
-# As a subject these give way to the noun after "is": "the best part is the screen".
-SHELL_NOUNS = words("thing part feature point aspect reason")
+    surprise i u etc half bunch word mind god try visit trip % side need everytime user buyer customer""")
+# These give way to the noun on the other side of "is".
+SHELL_NOUNS = words("thing part feature point aspect reason choice option addition touch")
 
 _IRREGULAR_PLURALS = {
     "men": "man", "women": "woman", "children": "child", "feet": "foot", "teeth": "tooth", "mice": "mouse",
@@ -62,7 +65,7 @@ _IRREGULAR_PLURALS = {
 }  # fmt: skip
 _ENDS_IN_IE = re.compile(r"(?:^.|cook|mov|brown|smooth|vegg|calor|self|hood|food|good|freeb|newb|hoag|zomb|boot)ies$")
 _IRREGULAR_VERBS = {"break": "broke", "freeze": "froze", "stink": "stank", "shine": "shone", "fall": "fell"}
-_IRREGULAR_VERBS |= {"wear": "wore", "give": "gave", "die": "dying"}
+_IRREGULAR_VERBS |= {"feel": "felt", "wear": "wore", "give": "gave", "die": "dying"}
 
 
 @lru_cache(maxsize=50_000)
@@ -74,6 +77,14 @@ def singular(plural: str) -> str:
     if plural.endswith("ies") and not _ENDS_IN_IE.search(plural):
         return plural[:-3] + "y"
     return plural[:-2] if plural.endswith(("ches", "shes", "xes", "sses", "oes")) else plural[:-1]
+
+
+def plain_forms(adjective: str) -> list[str]:
+    """What it may be the comparative or superlative of."""
+    stem = re.sub(r"(?:er|est)$", "", adjective)
+    if stem == adjective or len(stem) < 3:
+        return []
+    return [stem + "e", stem, stem[:-1] + "y" if stem.endswith("i") else stem[:-1] if stem[-1] == stem[-2] else stem]
 
 
 def inflections(verb: str) -> set[str]:
@@ -90,7 +101,8 @@ def _by_form(word_class: str) -> dict[str, str]:
 
 ATTITUDE_VERBS = _by_form("attitude_verbs")
 EVENT_VERBS = _by_form("event_verbs")
-OPINION_ADJECTIVES = shipped_lists("en")["adjectives"]
+ADJECTIVES = shipped_lists("en")["adjectives"]
+OPINION_ADJECTIVES = {word for word, sign in ADJECTIVES.items() if sign} | neutral_words("en")
 OPINION_ADVERBS = shipped_lists("en")["adverbs"]
 OPINION_NOUNS = shipped_lists("en")["nouns"]
-IDIOMS = [tuple(entry.split()) for entry in OPINION_ADJECTIVES if " " in entry]
+IDIOMS = [tuple(entry.split()) for entry in ADJECTIVES if " " in entry]

@@ -11,6 +11,7 @@ from aspectlex.text.wordlists import words
 Opinion = tuple[int, int, str]
 """Start, end and the form that the lexicon lists."""
 
+_PRONOUN_REACH = 12
 _MODIFIERS = (sx.AMOD, sx.COMPOUND, sx.NMOD)
 _PREDICATES = (sx.ACOMP, sx.ATTR, sx.OPRD, sx.XCOMP, sx.CCOMP, sx.ROOT, sx.CONJ, sx.ADVCL, sx.RELCL)
 _ATTITUDE_PREPOSITIONS = words("with by in about of")
@@ -21,12 +22,22 @@ _TAKES_INFINITIVE = words("""
     easy easier hard harder difficult simple impossible quick slow fast fun comfortable uncomfortable awkward tricky
     convenient tough confusing""")
 _MEASURES = words("lot plenty ton couple bunch kind sort type piece bit all some most one both any none each rest")
+_URGENT = words("sure have got")
+_SENSES = {form: verb for verb in words("look feel taste sound smell") for form in g.inflections(verb)}
 _PLAIN_VERBS = g.LINKING_VERBS | g.HAVE | g.DO | words("go goes went come comes came know knew")
 
 
+def _is_feature(phrase: str, opinion: Opinion) -> bool:
+    return len(phrase) > 1 and phrase != opinion[2] and phrase not in g.NON_FEATURES
+
+
 class PairRules:
-    def __init__(self, tree: Tree, scope: Scope, phrase_start: Array, phrase_end: Array) -> None:
-        """`phrase_start` and `phrase_end` give the noun phrase around each token, and are equal outside one."""
+    def __init__(self, tree: Tree, scope: Scope, phrase_start: Array, phrase_end: Array, may_name: Array) -> None:
+        """`phrase_start` and `phrase_end` give the noun phrase around each token, and are equal outside one.
+
+        `may_name` marks the adjectives that join the name of what another word judges: "the hard drive failed".
+        """
+        self._may_name = may_name.data
         self._tree, self._scope = tree, scope
         self._phrase_start, self._phrase_end = phrase_start.data, phrase_end.data
         self.found: list[Candidate] = []
@@ -35,7 +46,8 @@ class PairRules:
         tree = self._tree
         start, end = tree.whole_word(token)
         word = tree.text(start, end)
-        if word not in g.NON_OPINIONS and word[0].isalpha():
+        manner = tree.word_before(start) in g.OPINION_ADVERBS and tree.tags[token] == sx.PARTICIPLE  # "well made"
+        if word not in g.NON_OPINIONS and word[0].isalpha() and not manner and tree.word_before(start) != "at":
             self._judge(self._top(start, end), (start, end, word))
 
     def idiom(self, start: int, end: int) -> None:
@@ -57,8 +69,12 @@ class PairRules:
         tree, before = self._tree, len(self.found)
         first = tree.first_conjunct(token)
         label, head = tree.labels[first], tree.heads[first]
-        if label in _MODIFIERS and head > first:
+        if tree.labels[token] == sx.CONJ and self._phrase_start[opinion[1] % len(tree.heads)] == opinion[1] > 0:
+            self._add(opinion[1], opinion, self._scope.flags(opinion[0], opinion[1]), modified=True)
+        elif label in _MODIFIERS and head > first:
             self._attribute(head, opinion)
+        elif label == sx.POBJ and tree.words[tree.heads[head]] == "one" and tree.labels[tree.heads[head]] == sx.ATTR:
+            self._predicate(tree.heads[head], tree.heads[tree.heads[head]], opinion)  # "is one of the best"
         elif tree.tags[first] in sx.NOUNS and first != token and tree.labels[first] != sx.ATTR:
             pass  # an adjective listed with nouns: its noun is unclear
         elif label in _PREDICATES or tree.subject[first] != NONE:
@@ -78,14 +94,13 @@ class PairRules:
                 noun = max(noun, tree.heads[noun])
         label, verb = tree.labels[noun], tree.heads[noun]
         flags = self._scope.flags(opinion[0], opinion[1], verb if label in (sx.ATTR, sx.DOBJ) else NONE)
-        if opinion[2] in g.OPINION_ADJECTIVES:
-            # "the soup is a great starter" judges the soup
-            if label == sx.ATTR and self._add(tree.subject_of(verb), opinion, flags, pronouns=False):
-                return
-            if tree.words[noun] in g.SHELL_NOUNS and label == sx.NSUBJ:
-                self._add(tree.attribute[verb], opinion, flags, pronouns=False)
-                return
-        self._add(noun, opinion, flags, modified=True)
+        word, judges = tree.words[noun], opinion[2] in g.OPINION_ADJECTIVES
+        if judges and label == sx.NSUBJ and word in g.SHELL_NOUNS:  # "the best part is the screen"
+            self._add(tree.attribute[verb], opinion, flags, pronouns=False)
+        elif judges and label == sx.ATTR and (word in g.SHELL_NOUNS or word in g.NON_FEATURES):  # "the soup is a good choice"
+            self._add(tree.subject_of(verb), opinion, flags)
+        else:
+            self._add(noun, opinion, flags, modified=True)
 
     def _predicate(self, predicate: int, verb: int, opinion: Opinion) -> None:
         """As in: the screen is great."""
@@ -100,19 +115,38 @@ class PairRules:
         if following == "to" and tree.word_after(end) and tree.tags[end + 1] in sx.VERBS:
             if word in _TAKES_INFINITIVE:
                 if not self._add(subject, (start, end, f"{word} to {tree.words[end + 1]}"), flags, pronouns=False):
-                    particle = tree.word_after(end + 1) in ("up", "out", "off")
-                    self._add_span(end + 1, end + 2 + particle, opinion, flags)
+                    for action in (end + 1, tree.conjunct[end + 1]):
+                        if action > end and tree.tags[action] == sx.VERB and tree.words[action] not in _PLAIN_VERBS and tree.subject[action] == NONE:
+                            particle = tree.word_after(action) in ("up", "out", "off")
+                            self._add_span(action, action + 1 + particle, opinion, flags)
                 return
             if tree.words[subject] == "it":  # "it is good to know"
                 return
         if self._add(subject, opinion, flags, pronouns=False):
             return
-        if tree.tags[verb] in sx.VERBS and verb < start and tree.words[verb] not in _PLAIN_VERBS and verb != predicate:
+        if self._add(self._antecedent(subject), opinion, flags, pronouns=False):
+            return
+        if tree.words[verb] in _SENSES and verb < start and tree.words[subject] not in ("i", "we", "you", "that"):
+            self._add_verb(verb, opinion, flags)
+        elif tree.tags[verb] in sx.VERBS and verb < start and tree.words[verb] not in _PLAIN_VERBS and verb != predicate:
             self._manner(verb, opinion)
         elif word == "worth" and following == "the":
             self._add(end + 1, opinion, flags)
         else:
             self._add(subject, opinion, flags)
+
+    def _antecedent(self, pronoun: int) -> int:
+        """What "it" or "they" stands for in its own sentence: I had the soup and it was cold."""
+        tree = self._tree
+        if tree.words[pronoun] not in ("it", "they"):
+            return NONE
+        for token in range(pronoun - 1, max(pronoun - _PRONOUN_REACH, tree.sentence_start[pronoun]) - 1, -1):
+            if tree.words[token] in ("it", "they", "this"):
+                break
+            if tree.labels[token] in (sx.NSUBJ, sx.DOBJ) and tree.tags[token] in sx.NOUNS:
+                agrees = (tree.tags[token] == sx.PLURAL) == (tree.words[pronoun] == "they")
+                return token if agrees else NONE
+        return NONE
 
     def adverb(self, token: int) -> None:
         tree = self._tree
@@ -135,10 +169,14 @@ class PairRules:
             opinion = (start, end + 1, tree.text(start, end + 1))
             if tree.labels[verb] == sx.AMOD:
                 subject = tree.heads[verb]
+        elif 0 < start - verb <= 2 and tree.words[verb] not in _PLAIN_VERBS:  # "works very well"
+            opinion = (start, end, f"{g.EVENT_VERBS.get(tree.words[verb], tree.words[verb])} {word}")
+        else:
+            subject = subject if word in g.OPINION_ADJECTIVES else NONE
         if self._add(subject, opinion, flags, pronouns=False) or tree.words[verb] in _PLAIN_VERBS:
             return
-        if tree.object[verb] == NONE and (subject == NONE or tree.words[subject] in g.PRODUCT_PRONOUNS):
-            self._add_span(verb, verb + 1, (start, end, word), flags)
+        if tree.object[verb] == NONE and abs(start - verb) <= 2 and tree.words[subject] not in ("i", "we", "you"):
+            self._add_verb(verb, (start, end, word), flags)
 
     def verb(self, token: int) -> None:
         """As in: I love the screen; the screen froze; the screen stopped working."""
@@ -164,7 +202,9 @@ class PairRules:
             return
         flags = self._scope.flags(token, end, token) | Flag.PREDICATIVE
         if lemma != "work" or (flags & Flag.NEGATED and following not in g.OPINION_ADVERBS):
-            self._add(tree.subject_of(token), (token, end, lemma), flags)
+            subject = tree.subject_of(token)
+            if not self._add(self._antecedent(subject), (token, end, lemma), flags):
+                self._add(subject, (token, end, lemma), flags)
 
     def noun(self, token: int) -> None:
         """As in: the menu is a joke; problems with the hinge."""
@@ -173,12 +213,33 @@ class PairRules:
         determiner = token - (tree.tags[token - 1] in sx.ADJECTIVES and bool(tree.word_before(token)))
         label, verb = tree.labels[token], tree.heads[token]
         flags = self._scope.flags(determiner, token + 1, verb) & (Flag.NEGATED | Flag.UNASSERTED) | Flag.PREDICATIVE
-        if tree.word_after(token) == "with" and self._add(tree.prepositional_object[token + 1], opinion, flags):
+        if tree.word_after(token) == ("of" if opinion[2] == "ease" else "with") and self._add(tree.prepositional_object[token + 1], opinion, flags):
             return
-        if label == sx.ATTR or (label == sx.DOBJ and tree.words[verb] in g.HAVE):
+        if g.OPINION_NOUNS.get(opinion[2], 0) < 0 and self._phrase_start[token] < token < self._phrase_end[token]:
+            self._add_span(self._phrase_start[token], token, opinion, flags)  # "battery problems"
+        elif label == sx.ATTR or (label == sx.DOBJ and tree.words[verb] in g.HAVE):
             self._add(tree.subject_of(verb), opinion, flags)
         elif label == sx.NSUBJ and tree.words[verb] in g.BE:
             self._add(tree.attribute[verb], opinion, flags, pronouns=False)
+
+    def abundance(self, token: int) -> None:
+        """As in: plenty of storage."""
+        tree = self._tree
+        if tree.word_after(token) == "of" and tree.adjective[noun := tree.prepositional_object[token + 1]] == NONE:
+            flags = self._scope.flags(token, token + 1) | Flag.PREDICATIVE | Flag.GRADED
+            self._add(noun, (token, token + 1, "plenty"), flags, pronouns=False)
+
+    def advice(self, token: int) -> None:
+        """As in: try the soup; I had to replace the cable."""
+        tree = self._tree
+        before, flags = tree.word_before(token), Flag.PREDICATIVE | Flag.GRADED
+        if tree.words[token] in g.REPLACING:
+            if tree.words[token] == "replaced" or tree.word_before(token, 2) in g.HAVE:
+                target = tree.subject_of(token) if before in g.BE else tree.object[token]
+                self._add(target, (token, token + 1, "replace"), flags | Flag.COMPLAINT, pronouns=False)
+        elif before in ("", "must", "definitely", "should") or (before == "to" and tree.word_before(token, 2) in _URGENT):
+            if tree.word_after(token) in ("the", "their"):
+                self._add(tree.object[token], (token, token + 1, "recommend"), flags, pronouns=False)
 
     def absence(self, token: int) -> None:
         """As in: no lag; lacks a slot; the lack of a slot; does not have a slot."""
@@ -195,6 +256,7 @@ class PairRules:
                 return
         if noun != NONE and tree.words[tree.adjective[noun]] not in g.OPINION_ADJECTIVES:
             flags = self._scope.flags(start, token + 1) & (Flag.NEGATED | Flag.UNASSERTED)
+            flags |= Flag.CUE_AGAINST if word != "no" else 0  # one lacks only what one wants
             self._add(noun, (start, token + 1, ABSENT), flags | Flag.PREDICATIVE, pronouns=False)
 
     def _nearby(self, opinion: Opinion) -> None:
@@ -228,18 +290,27 @@ class PairRules:
             return False
         for _ in range(MAX_STEPS):
             start, end = self._phrase_start[noun], self._phrase_end[noun]
+            if start < end and start != opinion[1] and tree.word_before(start) and self._may_name[start - 1]:
+                start = tree.whole_word(start - 1)[0]
             if start < opinion[1] <= noun:
                 start = opinion[1] + (tree.words[opinion[1]] == "-")
-            if start < end and not start <= opinion[0] < end and tree.text(start, end) not in g.NON_FEATURES:
+            if start < end and not start <= opinion[0] < end and _is_feature(tree.text(start, end), opinion):
                 self._add_span(start, end, opinion, flags)
             listed = tree.conjunct[noun]
             if listed <= noun or tree.tags[listed] not in sx.NOUNS or tree.subject[listed] != NONE:
                 break
             # "great food and service" shares its adjective; "great food and slow service" does not
-            if modified and self._phrase_start[listed] - end > 1:
+            between = tree.tags[end : self._phrase_start[listed]]
+            if between.strip(sx.CONJUNCTION + sx.PUNCTUATION) if modified else end <= opinion[0] < listed:
                 break
             noun = listed
         return len(self.found) > before
+
+    def _add_verb(self, verb: int, opinion: Opinion, flags: int) -> None:
+        """A verb as the feature. In other tenses than the present it tells a story, and names no trait."""
+        word = self._tree.words[verb]
+        if name := _SENSES.get(word) or g.EVENT_VERBS.get(word) or (self._tree.tags[verb] == sx.VERB and g.singular(word)):
+            self.found.append(Candidate(opinion[0], opinion[1], verb, verb + 1, flags, name, opinion[2]))
 
     def _add_span(self, start: int, end: int, opinion: Opinion, flags: int) -> None:
         self.found.append(Candidate(opinion[0], opinion[1], start, end, flags, self._tree.text(start, end), opinion[2]))

@@ -38,6 +38,7 @@ class PairRules:
         for match in _OPINION.finditer(classes, previous_end, end):
             if match["lack"]:
                 flags = self._flags(match.start(), match.start(), end) | Flag.PREDICATIVE
+                flags |= Flag.CUE_AGAINST if self._words[match.start()] in g.WANTING else 0
                 self._add([match.span("absent")], match.start(), ABSENT, flags)
                 continue
             opinion = match.start("opinion")

@@ -1,0 +1,101 @@
+"""Run the product on the benchmark corpora and score it. Prints the quality figures of docs/figures.md.
+
+    python scripts/measure_quality.py BENCHMARK --work DIR [--ratings] [--only CORPUS] [--set KEY=VALUE]
+
+BENCHMARK holds `data/` and `tools/score.py`; see docs/figures.md. Ratings and labels are removed
+unless `--ratings` is given.
+"""
+
+import argparse
+import contextlib
+import io
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+from aspectlex import cli
+from aspectlex.stages.session import start_spark
+
+# For each corpus: the labels for its lexicon, those for its mentions, and its tricky sentences.
+CORPORA = {
+    "en_restaurants": (["en_14res", "en_16res", "en_memd_restaurant"], ["en_14res"], None),
+    "en_tablets": (["en_14lap", "en_memd_laptop", "en_dmaste_electronics"], ["en_14lap", "en_dmaste_electronics"], "en"),
+    "zh_ecommerce": (["zh_ecommerce"], ["zh_ecommerce"], None),
+    "zh_shopping": ([], [], "zh"),
+}
+ALIGNMENT = {"zh_phones": "dev", "en_phones": "dev"}
+ALIGNMENT |= dict.fromkeys(("en_cameras_comparative", "zh_cars_comparative", "zh_electronics_comparative"), "test")
+
+
+class Bench:
+    def __init__(self, root: Path, work: Path, settings: list[str]) -> None:
+        self.data, self._scorer, self.work = root / "data", root / "tools" / "score.py", work
+        self.settings = [word for setting in settings for word in ("--set", setting)]
+
+    def _score(self, *arguments: object) -> str:
+        return subprocess.check_output([sys.executable, self._scorer, *map(str, arguments)], text=True)
+
+    def score(self, label: str, *arguments: object) -> None:
+        result = json.loads(self._score(*arguments))
+        result.pop("wrong", None)  # naming the probes would invite tuning to them
+        print(f"{label}: {json.dumps(result)}", flush=True)
+
+    def blind(self, path: Path, *split: str) -> Path:
+        target = self.work / f"blind_{path.parent.name}_{path.name.removesuffix('.gz')}"
+        target.write_text(self._score("blind", path, *split), "utf-8")
+        return target
+
+    def run(self, *arguments: object) -> None:
+        with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()) as errors:
+            status = cli.main(list(map(str, arguments)))
+        if status:
+            sys.exit(errors.getvalue())
+
+    def corpus(self, name: str, keep_ratings: bool, spacy_pipeline: str | None) -> None:
+        lexicon_labels, mention_labels, sentences = CORPORA[name]
+        corpus, out, scratch = self.data / "corpora" / f"{name}.jsonl.gz", self.work / name, self.work / "scratch.jsonl"
+        self.run("refresh", corpus if keep_ratings else self.blind(corpus), "--out", out, *self.settings)
+        self.run("export", out, "--table", "lexicon", "--to", scratch)
+        if lexicon_labels:
+            self.score(f"{name} lexicon", "lexicon", scratch, *(self.data / "triplets" / f"{n}.jsonl.gz" for n in lexicon_labels))
+        if (probes := self.data / "probes" / f"{name}.tsv").exists():
+            self.score(f"{name} probes", "probes", scratch, probes)
+        if name != "zh_ecommerce":
+            self.run("export", out, "--table", "reviews", "--to", scratch)
+            self.score(f"{name} reviews", "reviews", scratch, corpus)
+        labelled = [self.data / "triplets" / f"{labels}.jsonl.gz" for labels in mention_labels]
+        labelled += [self.data / "probes" / f"{sentences}_sentences.jsonl"] if sentences else []
+        for labels in labelled:
+            for parser in ["fast", spacy_pipeline] if spacy_pipeline and name.startswith("en") else ["fast"]:
+                self.run("annotate", self.blind(labels, "test"), "--lexicon", out, "--to", scratch, "--set", f"parse.english_parser={parser}")
+                self.score(f"{labels.name.split('.')[0]} mentions, {parser}", "mentions", scratch, labels, "test")
+
+    def alignment(self) -> None:
+        for name, split in ALIGNMENT.items():
+            documents, scratch = self.data / "alignment" / f"{name}.jsonl.gz", self.work / "scratch.jsonl"
+            self.run("align", self.blind(documents, split), "--to", scratch, *self.settings)
+            self.score(f"{name} alignment, {split}", "alignment", scratch, documents, split)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("benchmark", type=Path)
+    parser.add_argument("--work", type=Path, required=True)
+    parser.add_argument("--ratings", action="store_true")
+    parser.add_argument("--only", action="append", choices=[*CORPORA, "alignment"])
+    parser.add_argument("--set", action="append", default=[])
+    parser.add_argument("--spacy", metavar="PIPELINE", help="also score the mentions of this pipeline's parses")
+    args = parser.parse_args()
+    args.work.mkdir(parents=True, exist_ok=True)
+    bench, chosen = Bench(args.benchmark, args.work, args.set), args.only or [*CORPORA, "alignment"]
+    if "alignment" in chosen:
+        bench.alignment()
+    if corpora := [name for name in CORPORA if name in chosen]:
+        with start_spark():
+            for name in corpora:
+                bench.corpus(name, args.ratings, args.spacy)
+
+
+if __name__ == "__main__":
+    main()
