@@ -20,7 +20,11 @@ from aspectlex.stages.session import start_spark
 # For each corpus: the labels for its lexicon, those for its mentions, and its tricky sentences.
 CORPORA = {
     "en_restaurants": (["en_14res", "en_16res", "en_memd_restaurant"], ["en_14res"], None),
-    "en_tablets": (["en_14lap", "en_memd_laptop", "en_dmaste_electronics"], ["en_14lap", "en_dmaste_electronics"], "en"),
+    "en_tablets": (
+        ["en_14lap", "en_memd_laptop", "en_dmaste_electronics"],
+        ["en_14lap", "en_dmaste_electronics"],
+        "en",
+    ),
     "zh_ecommerce": (["zh_ecommerce"], ["zh_ecommerce"], None),
     "zh_shopping": ([], [], "zh"),
 }
@@ -58,7 +62,12 @@ class Bench:
         self.run("refresh", corpus if keep_ratings else self.blind(corpus), "--out", out, *self.settings)
         self.run("export", out, "--table", "lexicon", "--to", scratch)
         if lexicon_labels:
-            self.score(f"{name} lexicon", "lexicon", scratch, *(self.data / "triplets" / f"{n}.jsonl.gz" for n in lexicon_labels))
+            self.score(
+                f"{name} lexicon",
+                "lexicon",
+                scratch,
+                *(self.data / "triplets" / f"{n}.jsonl.gz" for n in lexicon_labels),
+            )
         if (probes := self.data / "probes" / f"{name}.tsv").exists():
             self.score(f"{name} probes", "probes", scratch, probes)
         if name != "zh_ecommerce":
@@ -68,7 +77,16 @@ class Bench:
         labelled += [self.data / "probes" / f"{sentences}_sentences.jsonl"] if sentences else []
         for labels in labelled:
             for parser in ["fast", spacy_pipeline] if spacy_pipeline and name.startswith("en") else ["fast"]:
-                self.run("annotate", self.blind(labels, "test"), "--lexicon", out, "--to", scratch, "--set", f"parse.english_parser={parser}")
+                self.run(
+                    "annotate",
+                    self.blind(labels, "test"),
+                    "--lexicon",
+                    out,
+                    "--to",
+                    scratch,
+                    "--set",
+                    f"parse.english_parser={parser}",
+                )
                 self.score(f"{labels.name.split('.')[0]} mentions, {parser}", "mentions", scratch, labels, "test")
 
     def alignment(self) -> None:

@@ -1,7 +1,7 @@
 """Apply a learnt model to reviews and to documents with given spans. Needs no Spark and no JVM."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
@@ -16,7 +16,7 @@ from aspectlex.errors import UserError
 from aspectlex.mentions import MentionFinder
 from aspectlex.model import Model, by_lexicon
 from aspectlex.reading.files import local_records
-from aspectlex.reading.reviews import check_counts, review_batches
+from aspectlex.reading.reviews import review_batches
 from aspectlex.text.language import language_of
 from aspectlex.text.parses import Parses
 from aspectlex.text.parsing import with_parse_columns
@@ -51,7 +51,6 @@ class Annotator:
     ) -> None:
         self._model, self._settings, self._domain = model, settings, choose_domain(model, domain)
         self._find = MentionFinder(Catalogue(products, model.capitalised), Aligner.load(settings.alignment))
-        self.used, self.rejected = 0, Counter[str]()
 
     def annotate(self, reviews: pa.RecordBatch) -> list[dict[str, Any]]:
         """A record for each row of `INGESTED`. A rejected row has no polarity, and says why."""
@@ -80,21 +79,14 @@ class Annotator:
             )
         return domain
 
-    def annotate_files(self, inputs: Sequence[str]) -> Iterator[dict[str, Any]]:
-        example, derived_ids = "", Counter[str]()
-        for batch in review_batches(local_records(inputs, self._settings.input.encoding), self._settings.input):
-            notes = batch.select(["id_is_derived", "source", "row"]).to_pylist()
-            for record, note in zip(self.annotate(batch), notes, strict=True):
-                if "rejected" in record:
-                    self.rejected[record["rejected"]] += 1
-                    example = example or f"{note['source']}: {note['row']}"
-                else:
-                    self.used += 1
-                    if note["id_is_derived"]:  # equal rows are numbered, as in a refresh
-                        derived_ids[record["review_id"]] += 1
-                        record["review_id"] += f"-{n}" if (n := derived_ids[record["review_id"]]) > 1 else ""
+    def annotate_all(self, batches: Iterable[pa.RecordBatch]) -> Iterator[dict[str, Any]]:
+        derived_ids = Counter[str]()
+        for batch in batches:
+            for record, is_derived in zip(self.annotate(batch), batch["id_is_derived"].to_pylist(), strict=True):
+                if is_derived:  # equal rows are numbered, as in a refresh
+                    derived_ids[record["review_id"]] += 1
+                    record["review_id"] += f"-{n}" if (n := derived_ids[record["review_id"]]) > 1 else ""
                 yield record
-        check_counts(self.used, self.rejected, example)
 
 
 def sentence_signs(sentences: list[str], model: Model, domain: str | None, english_parser: str) -> list[int]:
@@ -112,13 +104,13 @@ def sentence_signs(sentences: list[str], model: Model, domain: str | None, engli
 
 
 def read_documents(
-    path: str, model: Model, settings: Settings, domain: str | None = None
+    paths: Sequence[str], model: Model, settings: Settings, domain: str | None = None
 ) -> Iterator[list[GivenDocument]]:
-    """Batches of the file's documents, with their sentences' polarity."""
+    """Batches of the files' documents, with their sentences' polarity."""
     domain = choose_domain(model, domain)
     if domain is None and model.lexicons:
         raise UserError("the run has several domains: choose one with --domain")
-    records = local_records([path])
+    records = local_records(paths)
     while batch := list(islice(records, _DOCUMENTS_PER_BATCH)):
         if broken := next((record for record in batch if record.fields is None), None):
             raise UserError(f"{broken.source}: not a JSON object")

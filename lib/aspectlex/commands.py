@@ -6,10 +6,14 @@ from importlib.resources import as_file, files
 from typing import TYPE_CHECKING, Any
 
 from aspectlex.config import Settings, load_settings
+from aspectlex.errors import UserError
 from aspectlex.progress import Progress
 
 if TYPE_CHECKING:
     from aspectlex.alignment.catalogue import Product
+    from aspectlex.alignment.document import Document
+    from aspectlex.alignment.given_spans import Answers
+    from aspectlex.model import Model
 
 _LEXICONS_SHOWN = 10
 
@@ -21,20 +25,15 @@ def _products(args: Namespace, settings: Settings) -> list["Product"]:
     return products_from(local_records([args.products], settings.input.encoding)) if args.products else []
 
 
-def _counted(counts: dict[str, int]) -> str:
-    return ", ".join(f"{count:,} {name}" for name, count in counts.items())
-
-
 def _summary(manifest: dict[str, Any], out: str) -> Iterator[str]:
+    from aspectlex.reading.reviews import account, listing
+
     counts, lexicons = manifest["counts"], manifest["lexicons"]
-    yield (
-        f"Read {counts['rows']:,} rows: {counts['reviews']:,} reviews used, {counts['rows'] - counts['reviews']:,} rejected"
-        + (f" ({_counted(counts['rejects'])})" if counts["rejects"] else "")
-    )
+    yield account(counts["reviews"], counts["rejects"])
     if counts["unread_values"]:
-        yield f"Values that could not be read: {_counted(counts['unread_values'])}"
+        yield f"Values that could not be read: {listing(counts['unread_values'])}"
     for lexicon in lexicons[:_LEXICONS_SHOWN]:
-        yield f"Lexicon {lexicon['language']}/{lexicon['domain']}: {_counted(lexicon['pairs'])} pairs from {lexicon['reviews']:,} reviews"
+        yield f"Lexicon {lexicon['language']}/{lexicon['domain']}: {listing(lexicon['pairs'])} pairs from {lexicon['reviews']:,} reviews"
     if len(lexicons) > _LEXICONS_SHOWN:
         yield f"and {len(lexicons) - _LEXICONS_SHOWN:,} smaller lexicons"
     if stopped := sum(not lexicon["solver"]["converged"] for lexicon in lexicons if lexicon["solver"]):
@@ -97,7 +96,7 @@ def export(args: Namespace) -> None:
     print(f"Wrote {table.count_rows():,} rows to {args.to}")
 
 
-def _model_and_settings(args: Namespace) -> tuple[Any, Settings]:
+def _model_and_settings(args: Namespace) -> tuple["Model", Settings]:
     """The run's model, and its settings under the user's."""
     from aspectlex.model import Model
     from aspectlex.runs import Run
@@ -110,16 +109,17 @@ def _model_and_settings(args: Namespace) -> tuple[Any, Settings]:
 
 def annotate(args: Namespace) -> None:
     from aspectlex.annotate import Annotator, input_products
+    from aspectlex.reading.local import LocalReviews
     from aspectlex.writing import write_json_lines
 
     model, settings = _model_and_settings(args)
     annotator = Annotator(
         model, settings, _products(args, settings) + input_products(args.inputs, settings), args.domain
     )
-    with Progress(lambda: f"({annotator.used:,} reviews)").step("annotate"):
-        write_json_lines(args.to, annotator.annotate_files(args.inputs))
-    rejected = f", and {_counted(annotator.rejected)} rejected" if annotator.rejected else ""
-    print(f"Wrote {annotator.used:,} annotated reviews to {args.to}{rejected}")
+    reviews = LocalReviews(args.inputs, settings.input)
+    with Progress(lambda: f"({reviews.used:,} reviews)").step("annotate"):
+        write_json_lines(args.to, annotator.annotate_all(reviews))
+    print(f"{reviews.account()}\nWrote {args.to}")
 
 
 def align(args: Namespace) -> None:
@@ -140,3 +140,29 @@ def align(args: Namespace) -> None:
     with Progress(lambda: f"({done:,} documents)").step("align"):
         write_json_lines(args.to, aligned())
     print(f"Wrote {done:,} aligned documents to {args.to}")
+
+
+def labelled_documents(args: Namespace) -> tuple[list["Document"], list["Answers"], Settings]:
+    """The documents that have something to learn from, in the chosen split."""
+    from aspectlex.annotate import read_documents
+
+    model, settings = _model_and_settings(args)
+    batches = read_documents(args.documents, model, settings, args.domain)
+    chosen = [g for batch in batches for g in batch if args.split in (None, g.record.get("split")) and any(g.answers())]
+    if not chosen:
+        raise UserError(
+            "no aspect has an `object` that is among its document's `objects`" + bool(args.split) * " in that split"
+        )
+    return [given.document for given in chosen], [given.answers() for given in chosen], settings
+
+
+def train_aligner(args: Namespace) -> None:
+    from aspectlex.alignment.aligner import weights_json
+    from aspectlex.alignment.maxent import train_maxent
+    from aspectlex.alignment.network import train_network
+    from aspectlex.writing import replacing
+
+    documents, answers, _ = labelled_documents(args)
+    with Progress().step("train"), replacing(args.to) as scratch:
+        scratch.write_text(weights_json(train_network(documents, answers), train_maxent(documents, answers)), "utf-8")
+    print(f"Learnt from {sum(map(len, answers)):,} aspects. Use the weights with --set alignment.weights={args.to}")

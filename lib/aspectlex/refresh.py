@@ -8,7 +8,6 @@ from importlib.metadata import version
 from typing import Any
 
 import pyarrow as pa
-import pyarrow.compute as pc
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 from threadpoolctl import threadpool_limits
@@ -17,6 +16,7 @@ from aspectlex.alignment.aligner import Aligner
 from aspectlex.alignment.catalogue import Catalogue, Product
 from aspectlex.config import Settings
 from aspectlex.errors import UserError
+from aspectlex.lexicon.entries import listed_pairs
 from aspectlex.mentions import MentionFinder
 from aspectlex.model import Model
 from aspectlex.progress import Progress
@@ -63,14 +63,10 @@ def _input_products(parsed: DataFrame) -> list[Product]:
     return [Product(item_id, name, (), parent) for item_id, name, parent in sorted(rows, key=lambda row: row[0])]
 
 
-def _listed(entries: pa.Table) -> pa.Table:
-    return entries.filter(pc.field("feature").is_valid() & ~pc.field("describes"))
-
-
 def _describe_lexicons(census: Census, model: Model, outcomes: dict[LexiconKey, Any]) -> list[dict[str, Any]]:
     described = []
     for key, size in sorted(census.sizes.items(), key=lambda item: (-item[1], item[0])):
-        signs = Counter(_listed(model.lexicon(key).nodes.table)["sign"].to_pylist())
+        signs = Counter(listed_pairs(model.lexicon(key).nodes.table)["sign"].to_pylist())
         pairs = {POLARITY_OF_SIGN[sign]: signs[sign] for sign in (1, -1, 0)}
         described.append(
             {"language": key[0], "domain": key[1], "reviews": size, "pairs": pairs, "solver": outcomes.get(key)}
@@ -127,7 +123,7 @@ def refresh(
             nodes = learn.find_nodes(parsed, census.sizes, model, catalogue, settings)
         with progress.step("lexicon"):
             model.lexicons, outcomes = learn.learn_lexicons(parsed, census.sizes, nodes, model, settings)
-            entries = _listed(model.entries())
+            entries = listed_pairs(model.entries())
             if not len(entries):
                 raise _empty_lexicon(census, settings)
         with progress.step("align"):

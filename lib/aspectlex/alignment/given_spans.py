@@ -7,6 +7,8 @@ from aspectlex.alignment.document import Document, ObjectMention, Span
 from aspectlex.arrays import bounds_of
 from aspectlex.errors import UserError
 
+Answers = list[frozenset[int]]
+"""The right objects of each aspect."""
 Record = dict[str, Any]
 SentenceSigns = Callable[[list[str]], list[int]]
 
@@ -47,8 +49,7 @@ class GivenDocument:
             raise ValueError(f"the span {start} to {end} is not within sentence {sentence}")
         return self._starts[sentence] + start, self._starts[sentence] + end
 
-    def answers(self) -> list[frozenset[int]]:
-        """The objects that the labels give to each aspect."""
+    def answers(self) -> Answers:
         right: dict[Span, set[int]] = {span: set() for span in self.document.aspects}
         for given in self.record["aspects"]:
             if (number := self._numbers.get(name_key(given.get("object") or ""))) is not None:

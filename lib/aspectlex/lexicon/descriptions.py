@@ -32,13 +32,17 @@ def describes(nodes: Nodes, scores: Array, listed: Array) -> Array:
     word = np.where(nodes.word_of == UNKNOWN, np.arange(len(nodes)), nodes.word_of)
     word_judged, word_graded = (judged[word] + 0.5) / (count[word] + 3), (graded[word] + 0.1) / (count[word] + 3)
     pair_judged = (judged + 8 * word_judged) / (count + 8)
-    is_opinion = (listed != 0) | _among(opinions, set(lists["adjectives"])) | ((word_graded >= 0.05) & (word_judged >= 0.2))
+    is_opinion = (
+        (listed != 0) | _among(opinions, set(lists["adjectives"])) | ((word_graded >= 0.05) & (word_judged >= 0.2))
+    )
     judges = np.where(is_opinion, (pair_judged >= 0.03) | strong, (pair_judged >= 0.3) & strong) & ~absent
 
     feature = features.combine_chunks().dictionary_encode(null_encoding="encode").indices.to_numpy()
     judgements = np.bincount(feature, judged * judges)[feature]
     is_fault = _among(features, {noun for noun, sign in lists["nouns"].items() if sign < 0})
-    is_verdict = _among(features, {word for name in lists if name != "verdicts" for word, sign in lists[name].items() if sign})
+    is_verdict = _among(
+        features, {word for name in lists if name != "verdicts" for word, sign in lists[name].items() if sign}
+    )
     is_feature = is_fault | (~is_verdict & (judgements >= np.maximum(_LEAST_JUDGED_SHARE * frequency, 1)))
     often_absent = is_fault | ((count >= 0.01 * frequency) & (judgements >= 3))
     return ~np.where(nodes.is_pair, is_feature & (judges | (absent & often_absent)), judges)

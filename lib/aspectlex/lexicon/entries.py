@@ -27,6 +27,11 @@ def listed_signs(nodes: Nodes, words: dict[str, int]) -> Array:
     return np.array([-words.get(f, 0) if opinion == ABSENT else words.get(opinion, 0) for f, opinion in keys], float)
 
 
+def listed_pairs(entries: pa.Table) -> pa.Table:
+    """The entries that users see: no bare opinion words, and no descriptions."""
+    return entries.filter(pc.and_not(entries["feature"].is_valid(), entries["describes"]))
+
+
 def centring(scores: Array, listed: Array) -> tuple[float, float]:
     """The score that counts as zero, and the distance from it that counts as one.
 

@@ -31,7 +31,9 @@ class Lexicon:
         # An opinion word alone is trusted where it is on the word list, or the sentence shows that it judges.
         distinct = opinions.dictionary_encode()
         words = general_words(self.language)
-        trusted = np.array([word in words for word in distinct.dictionary.to_pylist()], bool)[distinct.indices.to_numpy()]
+        trusted = np.array([word in words for word in distinct.dictionary.to_pylist()], bool)[
+            distinct.indices.to_numpy()
+        ]
         trusted |= flags & (Flag.GRADED | Flag.PREDICATIVE) > 0
         is_mention[known] &= self.nodes.is_pair[node[known]] | ((signs != 0) & trusted)[known]
 

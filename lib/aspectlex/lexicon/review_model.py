@@ -10,6 +10,8 @@ from aspectlex.lexicon.discriminators import product_nouns
 from aspectlex.lexicon.self_training import SelfTrained, self_train
 from aspectlex.text.parses import Parses
 
+GOOD_STARS = 4
+"""The paper calls a review positive from this rating up."""
 _MOST_CLASS_RATIO = 6.0
 
 

@@ -15,7 +15,7 @@ BUCKETS = 1 << 20
 _LEAST_REVIEWS_PER_FEATURE = 3
 _LEAST_REVIEWS_PER_CLASS = 10
 _UNSURE_SHARE = 0.25
-_LIST_WEIGHT = 0.5
+_LIST_WEIGHT = 0.35
 
 
 class TokenFeatures:
@@ -26,7 +26,7 @@ class TokenFeatures:
         self.word_pairs = (previous * np.uint32(2654435761) + hashes * np.uint32(40503) + np.uint32(1)) >> 12
         self.votes = votes(parses, verdict_words(language), negated)
         # Complaints use fewer listed words than praise does, and more negation.
-        self._vote_weights = np.where(self.votes < 0, -1.3, self.votes) - 0.2 * parses.has(Mark.NEGATOR)
+        self._vote_weights = np.where(self.votes < 0, -1.3, self.votes) - 0.15 * parses.has(Mark.NEGATOR)
 
     def list_scores(self, group_of_token: Array, groups: int) -> Array:
         weights = self._vote_weights
@@ -96,13 +96,13 @@ def self_train(parses: Parses, language: str, stars: Array) -> SelfTrained:
         reviews_with = np.bincount(matrix.indices, minlength=BUCKETS)
         kept = np.flatnonzero(reviews_with >= _LEAST_REVIEWS_PER_FEATURE)
         # Rare words are scaled up, or the model would only learn the word list again.
-        rarity = np.log1p(len(parses) / reviews_with[kept]) ** 1.25
+        rarity = np.log1p(len(parses) / reviews_with[kept]) ** 1.5
         rarity /= np.sqrt(np.average(rarity**2, weights=reviews_with[kept])) if len(kept) else 1
         matrix = matrix[:, kept]
         matrix.data *= rarity.astype(np.float32)[matrix.indices]
 
         share = labels[sure].mean()
-        class_weights = np.where(labels[sure], 0.5 / share, 0.5 / (1 - share)) ** 0.75
+        class_weights = np.where(labels[sure], 0.5 / share, 0.5 / (1 - share)) ** 0.9
         coefficients, bias = fit_logistic(matrix[sure], labels[sure], class_weights, penalty=3.0, iterations=20)
         spread = max(float(np.std(matrix @ coefficients)), 0.5)
         weights = (coefficients * rarity / spread).astype(np.float32)

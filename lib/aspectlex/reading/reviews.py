@@ -120,13 +120,23 @@ def review_batches(records: Iterable[Record], settings: InputSettings) -> Iterat
         yield pa.RecordBatch.from_pylist(batch, schema)
 
 
+def listing(counts: dict[str, int]) -> str:
+    return ", ".join(f"{count:,} {name}" for name, count in counts.items())
+
+
+def account(used: int, rejected: dict[str, int]) -> str:
+    total = sum(rejected.values())
+    return f"Read {used + total:,} rows: {used:,} reviews used, {total:,} rejected" + (
+        f" ({listing(rejected)})" if total else ""
+    )
+
+
 def check_counts(used: int, rejected: dict[str, int], example: str) -> None:
     """Refuse an input that is empty, or that was mostly misread. `example` shows a rejected row."""
-    reasons = ", ".join(f"{count:,} {reason}" for reason, count in sorted(rejected.items()))
     if not used and not rejected:
         raise UserError("the input has no rows")
     if not used or 2 * (rejected.get(MALFORMED, 0) + rejected.get(NO_TEXT_COLUMN, 0)) > used + sum(rejected.values()):
         hint = " The review must be in a column named `text`." if NO_TEXT_COLUMN in rejected else ""
         raise UserError(
-            f"{'most' if used else 'all'} rows were rejected ({reasons}).{hint} For example, {example[:300]}"
+            f"{'most' if used else 'all'} rows were rejected ({listing(rejected)}).{hint} For example, {example[:300]}"
         )

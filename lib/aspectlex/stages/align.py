@@ -40,7 +40,8 @@ def aligned_mentions(
                 for key, _, rows in by_lexicon(batch):
                     review, mentions = finder.value(Parses(rows), model.value.lexicon(key))
                     columns = rows.select(keys).take(review).columns + mentions.columns
-                    yield _flat(pa.table(columns, schema=schema)).to_pandas(types_mapper=pd.ArrowDtype)
+                    if len(review):  # Spark cannot convert an empty frame of Arrow columns
+                        yield _flat(pa.table(columns, schema=schema)).to_pandas(types_mapper=pd.ArrowDtype)
 
     flat = reviews.mapInPandas(align, from_arrow_schema(_flat(schema.empty_table()).schema))
     return flat.withColumns(

@@ -14,7 +14,7 @@ from pyspark.sql import functions as F
 from aspectlex.alignment.discovery import NameSurvey, survey_names
 from aspectlex.config import ReviewSettings
 from aspectlex.lexicon.borrowing import SMALL_DOMAIN
-from aspectlex.lexicon.review_model import ReviewModel, train_review_model
+from aspectlex.lexicon.review_model import GOOD_STARS, ReviewModel, train_review_model
 from aspectlex.model import SHARED, Model, by_lexicon
 from aspectlex.schemas import REVIEW_KEYS, LexiconKey, published, with_kept
 from aspectlex.stages.frames import LEXICON, map_batches
@@ -22,7 +22,6 @@ from aspectlex.text.parses import Parses
 
 _MOST_CLASSIFIERS = 32
 _SAMPLED_CHARACTERS = 5000  # longer reviews stay out of the sample, which bounds the driver's memory
-_GOOD_STARS = 4
 
 
 def classifier_columns(settings: ReviewSettings) -> list[str]:
@@ -67,7 +66,7 @@ def train_classifiers(
 def rating_label(supervision: str) -> Column | None:
     """Whether the ratings call a review positive, by the paper's section 5.2.2. None where the text decides."""
     if supervision == "stars":
-        return F.col("rating") >= _GOOD_STARS
+        return F.col("rating") >= GOOD_STARS
     if supervision == "user_stars":
         # Rows with no user are their own, so they do not all meet in one task.
         user = Window.partitionBy("user_id", F.when(F.col("user_id").isNull(), F.col("review_id")))
@@ -76,7 +75,7 @@ def rating_label(supervision: str) -> Column | None:
     if supervision == "sub_ratings":
         stars = F.map_values("sub_ratings")
         return F.when(
-            F.size(stars) > 0, F.aggregate(stars, F.lit(0.0), lambda a, b: a + b) >= _GOOD_STARS * F.size(stars)
+            F.size(stars) > 0, F.aggregate(stars, F.lit(0.0), lambda a, b: a + b) >= GOOD_STARS * F.size(stars)
         )
     return None
 

@@ -9,7 +9,8 @@ from py4j.protocol import Py4JJavaError
 from pyspark.sql import DataFrame, SparkSession
 
 from aspectlex.errors import UserError
-from aspectlex.runs import POINTERS, RUNS, highest_pointer, pointer_name
+from aspectlex.runs import PARSES, POINTERS, RUNS, Run, highest_pointer, pointer_name
+from aspectlex.schemas import LexiconKey
 
 
 def hadoop_path(spark: SparkSession, location: str) -> tuple[Any, Any]:
@@ -21,6 +22,11 @@ def hadoop_path(spark: SparkSession, location: str) -> tuple[Any, Any]:
 def literal_path(location: str) -> str:
     """Spark reads every path as a glob."""
     return "".join("\\" + character if character in "\\*?[]{}" else character for character in location)
+
+
+def stored_parses(spark: SparkSession, run: Run, key: LexiconKey) -> DataFrame:
+    parses = spark.read.parquet(literal_path(f"{run.location}/{PARSES}"))
+    return parses.where((parses["language"] == key[0]) & (parses["domain"] == key[1]))
 
 
 class RunWriter:

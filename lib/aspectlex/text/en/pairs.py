@@ -97,7 +97,9 @@ class PairRules:
         word, judges = tree.words[noun], opinion[2] in g.OPINION_ADJECTIVES
         if judges and label == sx.NSUBJ and word in g.SHELL_NOUNS:  # "the best part is the screen"
             self._add(tree.attribute[verb], opinion, flags, pronouns=False)
-        elif judges and label == sx.ATTR and (word in g.SHELL_NOUNS or word in g.NON_FEATURES):  # "the soup is a good choice"
+        elif (
+            judges and label == sx.ATTR and (word in g.SHELL_NOUNS or word in g.NON_FEATURES)
+        ):  # "the soup is a good choice"
             self._add(tree.subject_of(verb), opinion, flags)
         else:
             self._add(noun, opinion, flags, modified=True)
@@ -116,7 +118,12 @@ class PairRules:
             if word in _TAKES_INFINITIVE:
                 if not self._add(subject, (start, end, f"{word} to {tree.words[end + 1]}"), flags, pronouns=False):
                     for action in (end + 1, tree.conjunct[end + 1]):
-                        if action > end and tree.tags[action] == sx.VERB and tree.words[action] not in _PLAIN_VERBS and tree.subject[action] == NONE:
+                        if (
+                            action > end
+                            and tree.tags[action] == sx.VERB
+                            and tree.words[action] not in _PLAIN_VERBS
+                            and tree.subject[action] == NONE
+                        ):
                             particle = tree.word_after(action) in ("up", "out", "off")
                             self._add_span(action, action + 1 + particle, opinion, flags)
                 return
@@ -128,7 +135,9 @@ class PairRules:
             return
         if tree.words[verb] in _SENSES and verb < start and tree.words[subject] not in ("i", "we", "you", "that"):
             self._add_verb(verb, opinion, flags)
-        elif tree.tags[verb] in sx.VERBS and verb < start and tree.words[verb] not in _PLAIN_VERBS and verb != predicate:
+        elif (
+            tree.tags[verb] in sx.VERBS and verb < start and tree.words[verb] not in _PLAIN_VERBS and verb != predicate
+        ):
             self._manner(verb, opinion)
         elif word == "worth" and following == "the":
             self._add(end + 1, opinion, flags)
@@ -213,7 +222,9 @@ class PairRules:
         determiner = token - (tree.tags[token - 1] in sx.ADJECTIVES and bool(tree.word_before(token)))
         label, verb = tree.labels[token], tree.heads[token]
         flags = self._scope.flags(determiner, token + 1, verb) & (Flag.NEGATED | Flag.UNASSERTED) | Flag.PREDICATIVE
-        if tree.word_after(token) == ("of" if opinion[2] == "ease" else "with") and self._add(tree.prepositional_object[token + 1], opinion, flags):
+        if tree.word_after(token) == ("of" if opinion[2] == "ease" else "with") and self._add(
+            tree.prepositional_object[token + 1], opinion, flags
+        ):
             return
         if g.OPINION_NOUNS.get(opinion[2], 0) < 0 and self._phrase_start[token] < token < self._phrase_end[token]:
             self._add_span(self._phrase_start[token], token, opinion, flags)  # "battery problems"
@@ -237,7 +248,9 @@ class PairRules:
             if tree.words[token] == "replaced" or tree.word_before(token, 2) in g.HAVE:
                 target = tree.subject_of(token) if before in g.BE else tree.object[token]
                 self._add(target, (token, token + 1, "replace"), flags | Flag.COMPLAINT, pronouns=False)
-        elif before in ("", "must", "definitely", "should") or (before == "to" and tree.word_before(token, 2) in _URGENT):
+        elif before in ("", "must", "definitely", "should") or (
+            before == "to" and tree.word_before(token, 2) in _URGENT
+        ):
             if tree.word_after(token) in ("the", "their"):
                 self._add(tree.object[token], (token, token + 1, "recommend"), flags, pronouns=False)
 
@@ -309,7 +322,11 @@ class PairRules:
     def _add_verb(self, verb: int, opinion: Opinion, flags: int) -> None:
         """A verb as the feature. In other tenses than the present it tells a story, and names no trait."""
         word = self._tree.words[verb]
-        if name := _SENSES.get(word) or g.EVENT_VERBS.get(word) or (self._tree.tags[verb] == sx.VERB and g.singular(word)):
+        if (
+            name := _SENSES.get(word)
+            or g.EVENT_VERBS.get(word)
+            or (self._tree.tags[verb] == sx.VERB and g.singular(word))
+        ):
             self.found.append(Candidate(opinion[0], opinion[1], verb, verb + 1, flags, name, opinion[2]))
 
     def _add_span(self, start: int, end: int, opinion: Opinion, flags: int) -> None:

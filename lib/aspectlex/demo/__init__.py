@@ -1,0 +1,1 @@
+"""A model-written sample of reviews, and what `aspectlex demo` shows of its run."""

@@ -1,0 +1,1 @@
+"""The two papers' measures and experiments, on a user's labels."""

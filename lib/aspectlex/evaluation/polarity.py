@@ -1,0 +1,108 @@
+"""The polarity paper's experiments (tables 4 and 5, and the λ sweep), on the parse that a run has stored."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from pyspark.sql import DataFrame
+from pyspark.sql import functions as F
+
+from aspectlex.alignment.catalogue import Catalogue
+from aspectlex.arrays import Array
+from aspectlex.config import Settings
+from aspectlex.errors import UserError
+from aspectlex.evaluation.labels import Signs, measures
+from aspectlex.evaluation.linear_program import optimize, signed_frequencies
+from aspectlex.evaluation.tables import Table
+from aspectlex.lexicon.entries import Problem
+from aspectlex.lexicon.evidence import Evidence
+from aspectlex.lexicon.word_files import chosen_words
+from aspectlex.model import Model
+from aspectlex.schemas import SOURCES, LexiconKey
+from aspectlex.stages import classify, learn
+from aspectlex.text.parses import Parses
+
+LAMBDAS = {"reviews": "λ1", "word_list": "λ2", "conjunctions": "λ3", "nearness": "λ4"}
+SWEEP = (0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
+_PROGRAM_REVIEWS, _PROGRAM_PAIRS = 5000, 1500  # the linear program needs A itself, so it gets a sample
+
+
+def _changed(settings: Settings, section: str, **values: Any) -> Settings:
+    return settings.model_copy(update={section: getattr(settings, section).model_copy(update=values)})
+
+
+@dataclass
+class Experiments:
+    parsed: DataFrame
+    """The reviews of one lexicon."""
+    key: LexiconKey
+    settings: Settings
+    pool: Signs
+    gold: Signs
+
+    def __post_init__(self) -> None:
+        self.settings = _changed(self.settings, "reviews", supervision="text")
+        counts = self.parsed.select(F.count("*"), F.count("rating"), F.count("sub_ratings")).collect()[0]
+        sizes, self._rated, self._sub_rated = {self.key: counts[0]}, counts[1], counts[2]
+        learnt = classify.train_classifiers(self.parsed, sizes, self.settings.reviews)
+        self._model = Model(classifiers={key: found.classifier for key, found in learnt.items()})
+        found = learn.find_nodes(self.parsed, sizes, self._model, Catalogue(), self.settings)
+        if self.key not in found:
+            raise UserError("under these settings the lexicon is empty")
+        self._nodes = found[self.key]
+        self._pairs = list(zip(*(self._nodes.table[name].to_pylist() for name in ("feature", "opinion")), strict=True))
+        # As in the paper, the gold pairs are among those extracted, so that recall measures the labelling alone.
+        self.gold = {pair: self.gold[pair] for pair in self._pairs if pair in self.gold}
+        self._evidence, self._boost = self._problem("text")
+
+    def _problem(self, supervision: str) -> tuple[Evidence, Problem]:
+        settings = _changed(self.settings, "reviews", supervision=supervision)
+        [(_, evidence)] = learn.sum_evidence(self.parsed, {self.key: self._nodes}, self._model, settings)
+        words = chosen_words(settings.objective.word_lists, self.key[0])
+        return evidence, Problem.build(self._nodes, evidence, words, np.zeros(len(self._nodes)), settings.objective)
+
+    def _measures(self, signs: Array) -> dict[str, float | None]:
+        return measures(dict(zip(self._pairs, np.sign(signs).tolist(), strict=True)), self.pool, self.gold)
+
+    def _solved(self, problem: Problem, **weights: float) -> dict[str, float | None]:
+        return self._measures(problem.entries(_changed(self.settings, "objective", **weights))[0]["sign"].to_numpy())
+
+    def _optimized(self) -> Array:
+        labelled = np.array([pair in self.pool or pair in self.gold for pair in self._pairs])
+        frequent = np.argsort(-self._nodes.column("count") * self._nodes.is_pair, kind="stable")[:_PROGRAM_PAIRS]
+        chosen = np.union1d(np.flatnonzero(labelled), frequent)
+        rated = self.parsed.where(F.col("rating").isNotNull()).orderBy("digest", "review_id").limit(_PROGRAM_REVIEWS)
+        sample = rated.select("rating", "candidates", "features", "opinions").toArrow().combine_chunks().to_batches()[0]
+        links = [self._evidence[name][chosen][:, chosen] for name in ("and", "but")]
+        scores = np.zeros(len(self._nodes))
+        a = signed_frequencies(Parses(sample), self._nodes, chosen)
+        scores[chosen] = optimize(a, sample["rating"].to_numpy(), self._boost.listed[chosen], *links)
+        return scores
+
+    def methods(self) -> Table:
+        """A method is left out if the reviews lack the ratings that it needs."""
+        results = {"General": self._measures(self._boost.listed)}
+        if self._rated:
+            results["Optimize"] = self._measures(self._optimized())
+            results["Overall"] = self._solved(self._problem("stars")[1])
+        if self._sub_rated:
+            results["Subaspect"] = self._solved(self._problem("sub_ratings")[1])
+        results["Boost"] = self._solved(self._boost)
+        title = f"Methods (table 4), on the {len(self.gold):,} gold pairs that were extracted"
+        return Table(title, [{"method": method, **scores} for method, scores in results.items()])
+
+    def knock_outs(self) -> Table:
+        terms = [term for term in SOURCES if getattr(self.settings.objective, term) and term != "other_domains"]
+        rows = [
+            {"without": f"{term} {LAMBDAS.get(term, '')}", **self._solved(self._boost, **{term: 0.0})} for term in terms
+        ]
+        return Table("Knocking out one term (table 5)", [{"without": "nothing", **self._solved(self._boost)}, *rows])
+
+    def sweep(self) -> Table:
+        def f_measure(term: str, factor: float) -> float | None:
+            return self._solved(self._boost, **{term: factor * getattr(self.settings.objective, term)})["F-measure"]
+
+        rows = [
+            {"factor": factor} | {name: f_measure(term, factor) for term, name in LAMBDAS.items()} for factor in SWEEP
+        ]
+        return Table("F-measure as each λ is multiplied", rows)
