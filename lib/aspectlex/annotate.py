@@ -17,6 +17,7 @@ from aspectlex.mentions import MentionFinder
 from aspectlex.model import Model, by_lexicon
 from aspectlex.reading.files import local_records
 from aspectlex.reading.reviews import review_batches
+from aspectlex.schemas import DEFAULT_DOMAIN
 from aspectlex.text.language import language_of
 from aspectlex.text.parses import Parses
 from aspectlex.text.parsing import with_parse_columns
@@ -29,7 +30,7 @@ def choose_domain(model: Model, wanted: str | None) -> str | None:
     domains = sorted({domain for _, domain in model.lexicons})
     if wanted is not None and wanted not in domains:
         raise UserError(f"the lexicon has no domain {wanted!r}: it has {', '.join(domains[:20])}")
-    return wanted or (domains[0] if len(domains) == 1 else None)
+    return wanted or (None if len(domains) > 1 else domains[0] if domains else DEFAULT_DOMAIN)
 
 
 def input_products(inputs: Sequence[str], settings: Settings) -> list[Product]:
@@ -50,7 +51,10 @@ class Annotator:
         self, model: Model, settings: Settings, products: Sequence[Product] = (), domain: str | None = None
     ) -> None:
         self._model, self._settings, self._domain = model, settings, choose_domain(model, domain)
-        self._find = MentionFinder(Catalogue(products, model.capitalised), Aligner.load(settings.alignment))
+        self._domains = {domain for _, domain in model.lexicons}
+        catalogue = Catalogue(products, model.name_words)
+        catalogue.inferred_titles = model.item_titles
+        self._find = MentionFinder(catalogue, Aligner.load(settings.alignment))
 
     def annotate(self, reviews: pa.RecordBatch) -> list[dict[str, Any]]:
         """A record for each row of `INGESTED`. A rejected row has no polarity, and says why."""
@@ -61,7 +65,7 @@ class Annotator:
         for (language, domain), numbers, rows in by_lexicon(
             with_parse_columns(reviews, self._settings.parse.english_parser)
         ):
-            key, parses = (language, choose_domain(self._model, self._domain or self._own(domain)) or ""), Parses(rows)
+            key, parses = (language, self._domain or self._own(domain)), Parses(rows)
             for number, score in zip(
                 numbers.tolist(), self._model.classifier(key).scores(parses)[0].tolist(), strict=True
             ):
@@ -72,7 +76,7 @@ class Annotator:
         return records
 
     def _own(self, domain: str) -> str:
-        if not any(domain == known for _, known in self._model.lexicons):
+        if domain not in self._domains:
             raise UserError(
                 f"the run has several domains, and a review's {self._settings.input.domain_column!r} ({domain}) "
                 "is none of them: choose one with --domain"
@@ -108,7 +112,7 @@ def read_documents(
 ) -> Iterator[list[GivenDocument]]:
     """Batches of the files' documents, with their sentences' polarity."""
     domain = choose_domain(model, domain)
-    if domain is None and model.lexicons:
+    if domain is None:
         raise UserError("the run has several domains: choose one with --domain")
     records = local_records(paths)
     while batch := list(islice(records, _DOCUMENTS_PER_BATCH)):

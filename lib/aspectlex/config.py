@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from aspectlex.errors import UserError
 
@@ -22,6 +22,15 @@ class InputSettings(Section):
     keep_columns: list[str] = Field([], description="Columns to pass through to `reviews` and `mentions`, as text.")
     encoding: str | None = Field(None, description="Encoding of CSV files. Detected if not set.")
     max_characters: int = Field(200_000, ge=1, description="Longer reviews are rejected.")
+
+    @field_validator("encoding")
+    @classmethod
+    def _is_known(cls, name: str | None) -> str | None:
+        try:
+            b"a".decode(name or "ascii", "replace")
+        except LookupError as error:
+            raise ValueError("it must name an encoding") from error
+        return name
 
 
 class ParseSettings(Section):
@@ -57,13 +66,13 @@ class ObjectiveSettings(Section):
     clauses: float = Field(0.5, ge=0, description="Pairs agree with the classifier's score of their clauses.")
     cues: float = Field(3.0, ge=0, description="*too X* and *a bit X* vote against X; *X enough* votes for it.")
     shared_opinion: float = Field(3.0, ge=0, description="Pairs with the same opinion word agree.")
-    other_domains: float = Field(2.0, ge=0, description="A small domain's pairs agree with larger domains'.")
+    other_domains: float = Field(5.0, ge=0, description="A small domain's pairs agree with larger domains'.")
     ridge: float = Field(0.05, gt=0, description="Makes the optimum unique, and pairs without evidence neutral.")
     links: Literal["counted", "paper"] = Field(
         "counted", description="`counted` weights the W matrices by counts and scales Wˢ by degree; `paper` does not."
     )
     min_links: int = Field(1, ge=1, description="Times a conjunction must join two pairs.")
-    neutral_band: float = Field(0.1, gt=0, lt=1, description="Scores nearer to zero are neutral.")
+    neutral_band: float = Field(0.12, gt=0, lt=1, description="Scores nearer to zero are neutral.")
     word_lists: list[str] = Field(
         ["shipped"], description="`shipped`, `wordnet`, or files: MPQA, HowNet or plain lists."
     )
@@ -109,7 +118,7 @@ def _value(text: str) -> Any:
 def _explain(problem: Any) -> str:
     key = ".".join(str(part) for part in problem["loc"][:3])
     if problem["type"] != "extra_forbidden":
-        return f"setting {key}: {problem['msg'].lower()}, not {problem['input']!r}"
+        return f"setting {key}: {problem['msg'].removeprefix('Value error, ').lower()}, not {problem['input']!r}"
     close = difflib.get_close_matches(key, setting_names() + list(Settings.model_fields), n=1)
     return f"unknown setting {key}" + (f" (did you mean {close[0]}?)" if close else "")
 

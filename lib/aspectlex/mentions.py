@@ -100,8 +100,9 @@ class MentionFinder:
                 )
         derived = []
         for first, aligned in zip(contested, align_reviews(list(contested.values()), self.aligner), strict=True):
-            for row, (objects[row], others) in enumerate(aligned, first):
-                derived += [(row, other) for other in others if other.id is not None]
+            for place, (named_object, others) in aligned.items():
+                objects[first + place] = named_object
+                derived += [(first + place, other) for other in others if other.id is not None]
         return objects, derived
 
 

@@ -1,5 +1,6 @@
 """All that a run learnt, in the form that applies it to reviews."""
 
+import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -14,7 +15,7 @@ from aspectlex.schemas import ENTRIES, LexiconKey
 
 SHARED = ""
 """The domain under which a language's shared classifier is kept. No review has it."""
-MODEL_FILES = ("entries.parquet", "classifiers.parquet", "capitalised.parquet")
+MODEL_FILES = ("entries.parquet", "classifiers.parquet", "names.json")
 
 
 def by_lexicon(batch: pa.RecordBatch) -> Iterator[tuple[LexiconKey, np.ndarray, pa.RecordBatch]]:
@@ -47,7 +48,10 @@ def _parquet(table: pa.Table) -> bytes:
 class Model:
     lexicons: dict[LexiconKey, Lexicon] = field(default_factory=dict)
     classifiers: dict[LexiconKey, ReviewModel] = field(default_factory=dict)
-    capitalised: frozenset[str] = frozenset()
+    name_words: frozenset[str] = frozenset()
+    """Words that the corpus uses in product names."""
+    item_titles: dict[str, str] = field(default_factory=dict)
+    """What reviewers call the items that have no name."""
 
     def lexicon(self, key: LexiconKey) -> Lexicon:
         """The general word list stands in for a lexicon that was never learnt."""
@@ -64,26 +68,21 @@ class Model:
         classifiers = [
             {"language": k[0], "domain": k[1], "arrays": c.to_bytes()} for k, c in sorted(self.classifiers.items())
         ]
-        capitalised = pa.table({"word": pa.array(sorted(self.capitalised), pa.string())})
-        return dict(
-            zip(
-                MODEL_FILES,
-                map(_parquet, (self.entries(), pa.Table.from_pylist(classifiers), capitalised)),
-                strict=True,
-            )
-        )
+        names = json.dumps({"name_words": sorted(self.name_words), "item_titles": self.item_titles}, sort_keys=True)
+        contents = (_parquet(self.entries()), _parquet(pa.Table.from_pylist(classifiers)), names.encode())
+        return dict(zip(MODEL_FILES, contents, strict=True))
 
     @classmethod
     def from_files(cls, files: dict[str, bytes]) -> "Model":
-        entries, classifiers, capitalised = (
-            pq.ParquetFile(pa.BufferReader(files[name])).read() for name in MODEL_FILES
-        )
+        entries, classifiers = (pq.ParquetFile(pa.BufferReader(files[name])).read() for name in MODEL_FILES[:2])
         parts = (part for batch in entries.combine_chunks().to_batches() for part in by_lexicon(batch))
+        names = json.loads(files[MODEL_FILES[2]])
         return cls(
             {key: Lexicon(key[0], pa.table(rows).select(ENTRIES.names)) for key, _, rows in parts},
             {
                 (row["language"], row["domain"]): ReviewModel.from_bytes(row["arrays"])
                 for row in classifiers.to_pylist()
             },
-            frozenset(capitalised["word"].to_pylist()),
+            frozenset(names["name_words"]),
+            names["item_titles"],
         )

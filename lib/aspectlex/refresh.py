@@ -115,11 +115,16 @@ def refresh(
             census, parsed = take_census(ingested, settings), used(ingested)
         with progress.step("classify"):
             learnt = classify.train_classifiers(parsed, census.sizes, settings.reviews)
-            capitalised = frozenset(word for found in learnt.values() for word in found.names.capitalised)
-            model = Model(classifiers={key: found.classifier for key, found in learnt.items()}, capitalised=capitalised)
+            name_words = frozenset(word for found in learnt.values() for word in found.names.words)
+            model = Model(classifiers={key: found.classifier for key, found in learnt.items()}, name_words=name_words)
             store("reviews", classify.classified(parsed, share(model), settings.reviews, kept))
         with progress.step("pairs"):
-            catalogue = Catalogue([*products, *(_input_products(parsed) if census.names_products else [])], capitalised)
+            catalogue = Catalogue([*products, *(_input_products(parsed) if census.names_products else [])], name_words)
+            for found in learnt.values():
+                model.item_titles |= catalogue.infer_titles(
+                    found.sample["document"].to_pylist(), found.sample["item_id"].to_pylist()
+                )
+            catalogue.inferred_titles = model.item_titles
             nodes = learn.find_nodes(parsed, census.sizes, model, catalogue, settings)
         with progress.step("lexicon"):
             model.lexicons, outcomes = learn.learn_lexicons(parsed, census.sizes, nodes, model, settings)

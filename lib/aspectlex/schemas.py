@@ -18,7 +18,7 @@ def _text(*names: str) -> list[tuple[str, pa.DataType]]:
     return [(name, pa.string()) for name in names]
 
 
-_EVIDENCE = ("evidence", pa.struct([(source, pa.float64()) for source in SOURCES]))
+_EVIDENCE = ("evidence", pa.struct([(source, pa.float64()) for source in (*SOURCES, "centring")]))
 _SCORES = [("score", pa.float64()), ("confidence", pa.float64()), ("count", pa.int64())]
 
 REVIEW_KEYS = pa.schema(

@@ -8,6 +8,8 @@ from typing import NamedTuple
 from aspectlex.text.wordlists import words
 
 _LONGEST_NAME = 6
+_LEADING = 3  # places where a brand or a product line stands
+_MEASURE = re.compile(r"\d+(?:st|nd|rd|th|g|p)|\d\d+x")
 _BANNER = re.compile(r"^\s*(?:【[^】]*】|\[[^\]]*\]|the\b)\s*", re.IGNORECASE)
 _UNIT = r"(?:gb|tb|mb|mp|megapixel|inch|in\b|mm|mah|ghz|oz|pack|\"|''|”|英寸|寸|万)"
 _NAME_ENDS = re.compile(
@@ -20,10 +22,14 @@ _ROMAN = {"ii": "2", "iii": "3", "iv": "4", "v": "5", "vi": "6"}
 VARIANT_WORDS = words("pro max mini plus air lite ultra mark mk") | _ROMAN.keys()
 
 
+# How surely an alias names a product: its words are common ones; the corpus uses it as a name, though it may
+# be a common word too ("Surface"); or it can be nothing else.
+ORDINARY, KNOWN_NAME, SURE = range(3)
+
+
 class Alias(NamedTuple):
     text: str
-    needs_capital: bool
-    """Its words are ordinary ones, so it names the product only when it is written as a name."""
+    certainty: int
     is_specific: bool
     """It reaches the model, and is no mere brand or product line."""
     next_word: str
@@ -54,32 +60,42 @@ def is_camel_case(token: str) -> bool:
 
 
 def aliases_of(tokens: list[str], corpus_names: Collection[str], generic: Collection[str]) -> Iterator[Alias]:
-    """`corpus_names` are the words that reviewers mostly capitalise; `generic` those that many brands use."""
+    """`corpus_names` are the words that reviewers use as product names; `generic` those that many brands use."""
     lowered = [token.lower() for token in tokens]
-    distinct = [
-        word not in generic and word not in VARIANT_WORDS
-        and (is_model(token) or is_camel_case(token) or word in corpus_names or (is_han(token) and place == 0))
-        for place, (token, word) in enumerate(zip(tokens, lowered, strict=True))
-    ]  # fmt: skip
+
+    def certainty(place: int) -> int:
+        token, word = tokens[place], lowered[place]
+        if word in generic or word in VARIANT_WORDS or _MEASURE.fullmatch(word):
+            return ORDINARY
+        if is_model(token) or (place < _LEADING and is_camel_case(token)) or (place == 0 and is_han(token)):
+            return SURE
+        return KNOWN_NAME if word in corpus_names and place < _LEADING else ORDINARY
+
+    levels = list(map(certainty, range(len(tokens))))
     ordinary = [
-        not (d or is_number(t) or t in VARIANT_WORDS or is_han(t)) for d, t in zip(distinct, lowered, strict=True)
+        not (level or is_number(w) or w in VARIANT_WORDS or is_han(w)) for level, w in zip(levels, lowered, strict=True)
     ]
     last = max((place for place, plain in enumerate(ordinary) if not plain), default=len(tokens) - 1)
     for start, first in enumerate(lowered):
-        if is_number(first) or first in VARIANT_WORDS or first in generic:
+        numbered = start + 1 < len(tokens) and is_number(lowered[start + 1]) and start <= _LEADING
+        if (
+            is_number(first)
+            or first in VARIANT_WORDS
+            or first in generic
+            or not (start == 0 or levels[start] or numbered)
+        ):
             continue
-        for end in range(start + 1, len(tokens) + 1):
-            part, numbered = tokens[start:end], any(map(is_number, lowered[start:end]))
-            sure = distinct[start] or (end > start + 1 and (is_number(lowered[start + 1]) or any(distinct[start:end])))
-            too_short = len(part) == 1 and len(first) < (2 if start == 0 or is_model(first) else 4)
-            if too_short or not (sure or (start == 0 and (len(part) > 1 or not all(ordinary) or len(tokens) == 1))):
+        for end in range(start + 1, (len(tokens) if start == 0 else last + 1) + 1):
+            part = tokens[start:end]
+            level = SURE if len(part) > 1 and (numbered or any(levels[start:end])) else levels[start]
+            alone_in_name = start == 0 and (not all(ordinary) or len(tokens) == 1)
+            too_short = len(first) < (2 if start == 0 or is_model(first) else 4)
+            if len(part) == 1 and (too_short or not (level or alone_in_name)):
                 continue
-            if end > last + 1 and start > 0:
-                break
-            specific = numbered or any(map(is_model, part)) or end == len(tokens) or (end > last and len(part) > 1)
+            has_model = any(is_number(token) or is_model(token) for token in part)
+            specific = has_model or end == len(tokens) or (end > last and len(part) > 1)
             next_word = lowered[end] if end < len(tokens) and ordinary[end] else ""
-            for text in _spellings(part):
-                yield Alias(text, not sure, specific, next_word)
+            yield from (Alias(text, level, specific, next_word) for text in _spellings(part))
 
 
 def _spellings(tokens: list[str]) -> Iterator[str]:

@@ -56,7 +56,7 @@ class Aligner:
     settings: AlignmentSettings
 
     def __post_init__(self) -> None:
-        self._modes = modes(self.settings.constraints)
+        self.modes = modes(self.settings.constraints)
 
     @classmethod
     def load(cls, settings: AlignmentSettings) -> "Aligner":
@@ -65,7 +65,7 @@ class Aligner:
     def programs(self, documents: Sequence[Document]) -> list[Program]:
         """Every document must have a mention and an aspect."""
         scores = self.classifier.probabilities(documents) if documents else []
-        return [build_program(document, rows, self._modes) for document, rows in zip(documents, scores, strict=True)]
+        return [build_program(document, rows, self.modes) for document, rows in zip(documents, scores, strict=True)]
 
     def __call__(self, documents: Sequence[Document]) -> list[list[int | None]]:
         """For each document, the object of each aspect."""

@@ -1,15 +1,20 @@
 """Products and their families, and which of them a name stands for."""
 
-from collections import defaultdict
+import math
+import re
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from aspectlex.alignment.aliases import Alias, aliases_of, is_camel_case, is_model, name_tokens
+from aspectlex.alignment.aliases import ORDINARY, SURE, Alias, aliases_of, is_camel_case, name_tokens
 from aspectlex.alignment.phrase_index import PhraseIndex, phrase_hashes
+from aspectlex.arrays import Array
 
 _BRANDS_OF_A_GENERIC_WORD = 3
+_WORD = re.compile(r"[a-z]+|[0-9]+|[^\W_]")
+_REVIEWS_TO_INFER = 10
 FAMILY_PREFIX = "family:"
 
 
@@ -31,16 +36,16 @@ NO_OBJECT = Object(None, None)
 
 
 def _generic_words(names: Iterable[list[str]]) -> set[str]:
-    """Words such as "Android" that many brands put in their titles. "iPad" is spared by leading one."""
-    brands, spared = defaultdict(set), set()
+    """Words such as "Android" that many brands put in their titles. "iPad" is spared by mostly leading them."""
+    brands: dict[str, set[str]] = defaultdict(set)
+    lead: Counter[str] = Counter()
     for tokens in names:
-        spared |= {token.lower() for token in tokens[:2] if is_camel_case(token)}
-        for token in tokens[1:]:
-            if not is_model(token) and len(brands[token.lower()]) < _BRANDS_OF_A_GENERIC_WORD:
-                brands[token.lower()].add(tokens[0].lower())
-    return {
-        word for word, users in brands.items() if len(users) == _BRANDS_OF_A_GENERIC_WORD and word.isalpha()
-    } - spared
+        for place, token in enumerate(tokens):
+            word = token.lower()
+            lead[word] += 1 if place == 0 or (place == 1 and is_camel_case(token)) else -1
+            if place and word.isalpha() and len(brands[word]) < _BRANDS_OF_A_GENERIC_WORD:
+                brands[word].add(tokens[0].lower())
+    return {word for word, users in brands.items() if len(users) == _BRANDS_OF_A_GENERIC_WORD and lead[word] < 0}
 
 
 class _Use(NamedTuple):
@@ -66,8 +71,9 @@ def _without_accessories(uses: list[_Use]) -> list[_Use]:
 
 class Catalogue:
     def __init__(self, products: Iterable[Product] = (), corpus_names: Collection[str] = ()) -> None:
-        """Of products that share an id, the first gives the name. `corpus_names` comes from `discovery`."""
+        """Of products that share an id, the first gives the name. `corpus_names` is `NameSurvey.words`."""
         self.objects: list[Object] = []
+        self.inferred_titles: dict[str, str] = {}
         self._object_of_item: dict[str, int] = {}
         uses = self._alias_uses(list(products), corpus_names)
         plurals = [
@@ -82,12 +88,16 @@ class Catalogue:
         for number, use in zip(numbers.tolist(), uses, strict=True):
             by_alias[number].append(use)
         self._products = len(self.objects)
-        self.needs_capital = np.array([all(use.alias.needs_capital for use in group) for group in by_alias], bool)
-        self._targets, covered = np.zeros(len(known), np.int64), []
+        self.certainty = bytes(max(use.alias.certainty for use in group) for group in by_alias)
+        self._targets, covered, accessories = np.zeros(len(known), np.int64), [], []
         singular = {use.alias.text: use.alias.text[:-1] for use in plurals}
         families: dict[str, int] = {}
-        for number, group in enumerate(map(_without_accessories, by_alias)):
+        for number, all_uses in enumerate(by_alias):
+            group = _without_accessories(all_uses)
             members = {use.object for use in group}
+            accessories += [
+                number * self._products + other for other in sorted({use.object for use in all_uses} - members)
+            ]
             covered += [number * self._products + member for member in sorted(members)]
             if len(members) == 1 and any(use.alias.is_specific for use in group):
                 self._targets[number] = group[0].object
@@ -96,7 +106,7 @@ class Catalogue:
             self._targets[number] = families.setdefault(name.lower(), len(self.objects))
             if self._targets[number] == len(self.objects):
                 self.objects.append(Object(FAMILY_PREFIX + name.lower(), name))
-        self._covered = np.array(covered, np.int64)
+        self._covered, self._accessories = np.array(covered, np.int64), np.array(accessories, np.int64)
 
     def _alias_uses(self, products: list[Product], corpus_names: Collection[str]) -> list[_Use]:
         names = [name_tokens(product.name or "") for product in products]
@@ -109,7 +119,7 @@ class Catalogue:
             self._object_of_item[product.id] = number
             if number == len(self.objects):
                 self.objects.append(Object(family, own_names.get(family) or own_names.get(product.id)))
-            uses += [_Use(Alias(alias, False, True, ""), number, []) for alias in product.aliases]
+            uses += [_Use(Alias(alias, SURE, True, ""), number, []) for alias in product.aliases]
             uses += [_Use(alias, number, tokens) for alias in aliases_of(tokens, corpus_names, generic)]
         return uses
 
@@ -120,23 +130,58 @@ class Catalogue:
     def target(self, alias: int) -> Object:
         return self.objects[self._targets[alias]]
 
-    def covers(self, alias: int, item_id: str | None) -> bool:
-        """Whether the alias could stand for this item."""
-        if (number := self._object_of_item.get(item_id or "")) is None:
-            return False
-        key = alias * self._products + number
-        return bool(self._covered[self._covered.searchsorted(key) % len(self._covered)] == key)
+    def title(self, item_id: str | None) -> str | None:
+        """In lower case, what the item is called: its name, or else the names that its reviews use for it."""
+        name = self.item(item_id).name
+        return name.lower().partition(" for ")[0] if name else self.inferred_titles.get(item_id or "")
+
+    def covers(self, alias: int, item_id: str | None, text: str) -> bool:
+        """Whether the alias, as written in this text, could stand for the item."""
+        if (number := self._object_of_item.get(item_id or "")) is not None:
+            key = alias * self._products + number
+            if (covered := _holds(self._covered, key)) or _holds(self._accessories, key):
+                return covered
+        title, written = self.title(item_id) or "", _WORD.findall(text.lower())
+        return set(written) <= set(_WORD.findall(title)) or (
+            len(written) > 1 and "".join(written) in "".join(_WORD.findall(title))
+        )
+
+    def infer_titles(self, texts: Sequence[str], item_ids: Sequence[str | None]) -> dict[str, str]:
+        """For items with no name, the names that their reviews use much more than other reviews do."""
+        sampled = Counter(item_ids)
+        unnamed = [i for i, n in sampled.items() if i and n >= _REVIEWS_TO_INFER and self.item(i).name is None]
+        if not unnamed or not self.objects:
+            return {}
+        uses: dict[str | None, Counter[str]] = defaultdict(Counter)
+        overall: Counter[str] = Counter()
+        for text, item_id, found in zip(texts, item_ids, self.index.find(texts), strict=True):
+            used = {word for start, end, _ in found for word in _WORD.findall(text[start:end].lower())}
+            uses[item_id].update(used)
+            overall.update(used)
+
+        def is_own(word: str, count: int, reviews: int) -> bool:
+            chance = overall[word] / len(texts)
+            stands_out = count - 3 * math.sqrt(count) / 2 >= reviews * max(0.04, 2 * chance)
+            return stands_out or count >= reviews / 2
+
+        return {
+            i: " ".join(sorted(word for word, n in uses[i].items() if is_own(word, n, sampled[i]))) for i in unnamed
+        }
 
     def are_names(self, phrases: Sequence[str]) -> list[bool]:
         """Whether each phrase is a product's name and nothing more. Names are not features."""
         return [
             bool(found)
             and sum(end - start + 1 for start, end, _ in found) > len(phrase)
-            and not self.needs_capital[found[-1][2]]
+            and self.certainty[found[-1][2]] > ORDINARY
             for phrase, found in zip(phrases, self.index.find(phrases), strict=True)
         ]
 
 
+def _holds(ordered: Array, key: int) -> bool:
+    return bool(len(ordered) and ordered[ordered.searchsorted(key) % len(ordered)] == key)
+
+
 def _has_plural(use: _Use) -> bool:
     text = use.alias.text
-    return text.isascii() and text[-1:].islower() and not use.alias.needs_capital and not text.endswith("s")
+    return use.alias.certainty == SURE and text.isascii() and text[-1:].islower() and text[-1] != "s"

@@ -3,12 +3,11 @@
 Constraint 1, that an aspect takes exactly one object, is part of the program itself (see `program`).
 """
 
-import re
 from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
 from aspectlex.alignment.document import Document
-from aspectlex.alignment.roles import owns, standards
+from aspectlex.alignment.roles import owns, standards, topic
 from aspectlex.errors import UserError
 
 Mode = Literal["hard", "off"] | float
@@ -122,22 +121,12 @@ def standard(document: Document, sentence: int, aspects: list[int]) -> Iterator[
         yield _among(aspects, *set(range(len(document.names))) - measured_against)
 
 
-_PRONOUN_FIRST = re.compile(r"\W*(?:(?:but|and|while)\s+)?(?:its|it|it['’]s|that one)\b|它", re.IGNORECASE)
-_PAST = re.compile(r"\b(?:was|were|had|did|took|kept|broke|died|froze|stopped)\b|以前|之前|当时|原来")
-
-
-@constraint(default=1.0)
+@constraint(default="hard")
 def own_item(document: Document, sentence: int, aspects: list[int]) -> Iterator[Requirement]:
-    """A review is about its own item, but for where it dwells on another: "I sold my D90. Its focus was slow"."""
-    if document.own is None:
-        return
-    here = [m for m in document.mentions_in.get(sentence, []) if m not in standards(document, sentence)]
-    start, end = document.sentence_span(sentence)
-    carried = _objects(document, sentence - 1) - {document.own}
-    if not (
-        len(carried) == 1 and _PRONOUN_FIRST.match(document.text, start) and _PAST.search(document.text, start, end)
-    ):
-        carried = frozenset()
-    for aspect in aspects:
-        before = [mention.object for mention in here if mention.start < document.aspects[aspect][0]]
-        yield _among([aspect], *(before[-1:] or carried or [document.own]))
+    """A review is about its own item, except where it dwells on another: "I sold my D90. Its focus was slow"."""
+    if document.own is not None:
+        for aspect in aspects:
+            other = topic(document, sentence, document.aspects[aspect])
+            named_here = any(mention.object == other for mention in document.mentions_in.get(sentence, []))
+            # Where both are in sight, the classifier chooses between them.
+            yield _among([aspect], document.own if other is None else other, *[document.own] * named_here)

@@ -21,10 +21,12 @@ _CHINESE_NAME = re.compile(
 
 @dataclass
 class NameSurvey:
-    capitalised: frozenset[str]
-    """Lower-cased words that reviewers mostly write with a capital in mid-sentence."""
     products: Counter[str]
     """Likely product names, in their commonest spelling, and the number of reviews that use each."""
+
+    @property
+    def words(self) -> set[str]:
+        return {word for name in self.products for word in name.lower().split() if word.isalpha()}
 
 
 def survey_names(texts: Sequence[str], language: str) -> NameSurvey:
@@ -46,4 +48,4 @@ def survey_names(texts: Sequence[str], language: str) -> NameSurvey:
     for name, count in spellings.most_common():
         if language == "zh" or is_name(name):
             products[commonest.setdefault(name.lower().replace(" ", ""), name)] += count
-    return NameSurvey(capitalised, Counter({name: count for name, count in products.items() if count >= _LEAST_USES}))
+    return NameSurvey(Counter({name: count for name, count in products.items() if count >= _LEAST_USES}))

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -39,6 +39,7 @@ class Document:
     speakers: list[int] | None = None
     own: int | None = None
     """The object under review. It is a candidate even if the text never names it."""
+    _comparisons: dict[int, list[Span]] = field(default_factory=dict, init=False, repr=False)
 
     def sentence_at(self, offset: int) -> int:
         return max(bisect_right(self.sentence_starts, offset) - 1, 0)
@@ -79,10 +80,6 @@ class Document:
         return min(
             (other for other in near if other is not None), key=lambda other: abs(other - sentence), default=None
         )
-
-    @cached_property
-    def _comparisons(self) -> dict[int, list[Span]]:
-        return {}
 
     def comparative_words(self, sentence: int) -> list[Span]:
         """A sentence that has one is a comparative sentence."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from aspectlex.alignment.aligner import Aligner
-from aspectlex.alignment.catalogue import Object
+from aspectlex.alignment.catalogue import NO_OBJECT, Object
 from aspectlex.alignment.document import Document, ObjectMention, Span
 from aspectlex.alignment.references import Reference
 from aspectlex.alignment.roles import standards
@@ -30,33 +30,38 @@ class Aligned(NamedTuple):
     compared_with: list[Object]
 
 
-def as_document(review: Review) -> tuple[Document, list[Object]]:
+def as_document(review: Review, contested_only: bool) -> tuple[Document, list[Object]]:
+    """With `contested_only`, it leaves out the aspects that `own_item` can only give to the item."""
     numbers: dict[Object | None, int] = {None: _OWN}
     mentions = [
         ObjectMention(start, end, numbers.setdefault(named, len(numbers))) for start, end, named in review.references
     ]
     objects = [named or review.item for named in numbers]
-    names = [named.name or "" for named in objects]
-    document = Document(review.text, review.sentence_starts, names, mentions, sorted(set(review.aspects)), [], own=_OWN)
-    sums = [0] * len(review.sentence_starts)
-    for (start, _), sign in zip(review.aspects, review.signs, strict=True):
-        sums[document.sentence_at(start)] += sign
-    document.polarities = [(total > 0) - (total < 0) for total in sums]
+    document = Document(
+        review.text, review.sentence_starts, [named.name or "" for named in objects], mentions, [], [], own=_OWN
+    )
+    near_others = {document.sentence_at(m.start) + step for m in mentions if m.object != _OWN for step in (0, 1)}
+    sums, aspects = [0] * len(review.sentence_starts), set()
+    for aspect, sign in zip(review.aspects, review.signs, strict=True):
+        sentence = document.sentence_at(aspect[0])
+        sums[sentence] += sign
+        if sentence in near_others or not contested_only:
+            aspects.add(aspect)
+    document.aspects, document.polarities = sorted(aspects), [(total > 0) - (total < 0) for total in sums]
     return document, objects
 
 
-def align_reviews(reviews: Sequence[Review], aligner: Aligner) -> list[list[Aligned]]:
-    prepared = list(map(as_document, reviews))
+def align_reviews(reviews: Sequence[Review], aligner: Aligner) -> list[dict[int, Aligned]]:
+    """For each review, by their place, the mentions that were in doubt. The others are the item's."""
+    prepared = [as_document(review, aligner.modes["own_item"] == "hard") for review in reviews]
     results = []
     for review, (document, objects), choices in zip(reviews, prepared, aligner([d for d, _ in prepared]), strict=True):
-        chosen = dict(zip(document.aspects, choices, strict=True))
-        aligned = []
-        for aspect, opinion in zip(review.aspects, review.comparatives, strict=True):
-            choice = chosen[aspect]
-            others = [] if opinion is None else _compared_with(document, opinion, choice)
-            aligned.append(
-                Aligned(Object(None, None) if choice is None else objects[choice], [objects[o] for o in others])
-            )
+        chosen, aligned = dict(zip(document.aspects, choices, strict=True)), {}
+        for place, (aspect, opinion) in enumerate(zip(review.aspects, review.comparatives, strict=True)):
+            if aspect in chosen:
+                choice = chosen[aspect]
+                others = [] if opinion is None else _compared_with(document, opinion, choice)
+                aligned[place] = Aligned(NO_OBJECT if choice is None else objects[choice], [objects[o] for o in others])
         results.append(aligned)
     return results
 

@@ -5,13 +5,31 @@ import re
 from aspectlex.alignment.document import Document, ObjectMention, Span
 
 _REACH = 40
-_DETERMINERS = r"(?:(?:the|a|an|my|our|his|her|this|that|your|old|new|previous|original|first|\w+'s)\s+){0,3}"
+_DETERMINERS = (
+    r"(?:(?:the|a|an|my|our|his|her|this|that|your|any|most|other|some|old|new|previous|original|first|\w+'s)\s+){0,3}"
+)
 _TO_STANDARD = re.compile(
     rf"\s*(?:(?:that|those|the one) )?(?:(?:on|of|in|with) )?{_DETERMINERS}(?:[A-Z]\w* ){{0,2}}|[^，。,.！？；;a-z]{{0,6}}"
 )
 _LISTED = re.compile(rf",?\s*(?:and|or|/|,|、|和|或者?|与)\s*{_DETERMINERS}")
 _OWNS_NEXT = re.compile(r"(?:['’]s?)\s+(?:[\w-]+\s+){0,2}|\s?|的[^，。,.！？；;]{0,2}")
 _OWNED_BY_NEXT = re.compile(rf"\s+(?:of|on|in|from)\s+{_DETERMINERS}(?:[A-Z]\w* )?")
+
+_TOPIC_REACH = 100
+_PREDICATES = re.compile(
+    r"(?: \w+)?,? (?:which |that )?(?:also |just |still |only |\w+ly )?(?:is|was|are|were|has|had|have|does|did|would|could|can|took|felt"
+    r"|\w+n['’]t|\w{2,}(?:[^su]s|ed))\b|['’]s |[\u4e00-\u9fff]"
+)
+_GOVERNED = re.compile(rf"\b(?:to|from|like|for|at|between|as|over|about|by)\s+{_DETERMINERS}\Z")
+_SETTING = re.compile(rf"\W*(?:with|on)\s+{_DETERMINERS}", re.IGNORECASE)
+_TURNS_AWAY = re.compile(
+    r"\b(?:this|these|so|however|whereas|now|(?<!which )(?<!that )(?:I|we|you)|but(?! its?\b| (?:was|is|has|had)\b))\b|[;)]|这|但|现在",
+    re.IGNORECASE,
+)
+_REFERS_BACK = re.compile(r"\b(?:which|its|it (?:was|had|broke|died)|because it)\b")
+_THEN_IT = re.compile(r"\w* (?:it|them)\b")
+_PRONOUN_FIRST = re.compile(r"\W*(?:(?:but|and|while)\s+)?(?:its|it|that one)\b|它", re.IGNORECASE)
+_PAST = re.compile(r"\b(?:was|were|had|did|took|kept|broke|died|froze|stopped|worked)\b|以前|之前|当时|原来")
 
 
 def standards(document: Document, sentence: int) -> list[ObjectMention]:
@@ -27,6 +45,8 @@ def standards(document: Document, sentence: int) -> list[ObjectMention]:
 
 def owns(document: Document, mention: ObjectMention, aspect: Span) -> bool:
     """As in "the iPad's screen" and "the screen on my iPad"."""
+    if aspect[0] < mention.end and mention.start < aspect[1]:  # the name is itself what is judged
+        return True
     return _joins(_OWNS_NEXT, document, mention.end, aspect[0]) or _joins(
         _OWNED_BY_NEXT, document, aspect[1], mention.start
     )
@@ -34,3 +54,35 @@ def owns(document: Document, mention: ObjectMention, aspect: Span) -> bool:
 
 def _joins(pattern: re.Pattern[str], document: Document, start: int, end: int) -> bool:
     return 0 <= end - start <= _REACH and pattern.fullmatch(document.text, start, end) is not None
+
+
+def topic(document: Document, sentence: int, aspect: Span) -> int | None:
+    """The object that the words before an aspect are talking about, if they show one."""
+    text, (start, end) = document.text, document.sentence_span(sentence)
+    mentions = document.mentions_in.get(sentence, [])
+    if owners := [mention for mention in mentions if owns(document, mention, aspect)]:
+        return owners[-1].object
+    measured_against = standards(document, sentence)
+    if before := [m for m in mentions if m.end <= aspect[0] and m not in measured_against]:
+        last = before[-1]
+        if aspect[0] - last.end > _TOPIC_REACH or _TURNS_AWAY.search(text, last.end, aspect[0]):
+            return None
+        is_subject = _PREDICATES.match(text, last.end) and not _GOVERNED.search(
+            text, max(last.start - _REACH, 0), last.start
+        )
+        is_setting = _SETTING.fullmatch(text, start, last.start)
+        refers_back = _REFERS_BACK.search(text, last.end, aspect[1]) or (
+            _THEN_IT.match(text, aspect[1]) and text[aspect[0] : aspect[1]].endswith("ed")  # "had a D90 and loved it"
+        )
+        return last.object if is_subject or is_setting or refers_back else None
+    # "Its focus was slow" continues the sentence before, if that one left the reader with one object.
+    earlier = document.mentions_in.get(sentence - 1)
+    opener = earlier and _PRONOUN_FIRST.match(text, start)
+    if earlier and opener and not _TURNS_AWAY.search(text, opener.end(), max(aspect[0], opener.end())):
+        subjects = [m for m in earlier if m not in standards(document, sentence - 1)]
+        if _PAST.search(text, start, min(end, aspect[1] + _REACH)):
+            subjects = [m for m in subjects if m.object != document.own]
+        elif not (subjects and _PREDICATES.match(text, subjects[-1].end)):
+            return None
+        return subjects[-1].object if subjects else None
+    return None

@@ -15,16 +15,15 @@ from aspectlex.lexicon.nodes import Nodes
 from aspectlex.lexicon.objective import terms, total, weighted
 from aspectlex.lexicon.solver import Quadratic, Solution, solve
 from aspectlex.schemas import ENTRIES, SOURCES
-from aspectlex.text.candidates import ABSENT
-from aspectlex.text.wordlists import neutral_words
+from aspectlex.text.wordlists import listed_sign, neutral_words
 
 _LEAST_ANCHORS = 5
 
 
 def listed_signs(nodes: Nodes, words: dict[str, int]) -> Array:
-    """X₀. The lack of something bad is good."""
+    """X₀, as signs."""
     keys = zip(nodes.table["feature"].to_pylist(), nodes.table["opinion"].to_pylist(), strict=True)
-    return np.array([-words.get(f, 0) if opinion == ABSENT else words.get(opinion, 0) for f, opinion in keys], float)
+    return np.array([listed_sign(words, feature, opinion) for feature, opinion in keys], float)
 
 
 def listed_pairs(entries: pa.Table) -> pa.Table:
@@ -46,7 +45,8 @@ def centring(scores: Array, listed: Array) -> tuple[float, float]:
 
 def confidence(scores: Array, counts: Array, listed: Array) -> Array:
     """The chance that a polarity is right. docs/figures.md compares it with measured accuracy."""
-    return 0.5 + 0.49 * (2 * expit(abs(scores) * (3 + 0.5 * np.log(counts)) + 1.5 * (listed * scores > 0)) - 1)
+    chance = expit(1 + 2.4 * abs(scores) + 0.15 * np.log(counts) + 1.3 * (listed * scores > 0))
+    return np.where(scores == 0, 0.5, chance)
 
 
 def _contributions(parts: dict[str, Quadratic], problem: Quadratic, scores: Array) -> dict[str, Array]:
@@ -90,6 +90,7 @@ class Problem:
         scores[lukewarm.to_numpy() & (self.listed == 0)] = 0
         signs = np.sign(scores) * (abs(scores) >= settings.objective.neutral_band)
         shares = _contributions(parts, problem, solution.scores)
+        sources = [*(shares.get(name, 0 * scores) for name in SOURCES), np.full(len(scores), -zero)]
         counts = self.nodes.column("count")
         columns = {
             "feature": self.nodes.table["feature"],
@@ -99,8 +100,6 @@ class Problem:
             "confidence": confidence(scores * abs(signs), counts, self.listed).round(3),
             "count": counts,
             "describes": describes(self.nodes, scores, self.listed) & settings.pairs.drop_descriptive,
-            "evidence": pa.StructArray.from_arrays(
-                [(shares.get(s, 0 * scores) / unit).round(3) for s in SOURCES], SOURCES
-            ),
+            "evidence": pa.StructArray.from_arrays([(informed * s / unit).round(3) for s in sources], [*SOURCES, "centring"]),
         }
         return pa.table(columns, schema=ENTRIES), solution

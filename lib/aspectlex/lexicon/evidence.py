@@ -9,7 +9,7 @@ objective sends through the column swap E.
     but      n × n     mentions joined so that they differ: Wᵇ likewise
     near     n × n     sums of 1 − distance / length, in units of SCALE, upper triangle
     meetings n × n     the number of terms in each of those sums: Wˢ is near / meetings
-    votes    n × 6     see `VOTES`
+    votes    n × 6     see `VOTES`: the clauses' sureness and scores in units of SCALE, and counts of cues
 """
 
 import numpy as np
@@ -24,7 +24,7 @@ SCALE = 1 << 12
 WINDOW = 24
 """A review's mentions meet in windows of this many, which keeps the work linear in its length."""
 VOTES = ("plain", "plain_clauses", "negated", "negated_clauses", "cues_for", "cues_against")
-_LONGEST_LINK = 12
+_LONGEST_LINK, _LONGEST_LIST_STEP = 12, 5
 
 Evidence = dict[str, sparse.csr_array]
 
@@ -56,10 +56,12 @@ def gather(parses: Parses, nodes: Nodes, positive: Array, weights: Array, clause
     # "Too sweet" is a complaint whatever "sweet" means, so it counts only as a cue.
     plain = flags & Flag.COMPLAINT == 0
     clauses = _fixed(clause_scores[parses.clause_of_token[token]])
+    # A clause that the classifier cannot read is weak evidence, not evidence of neutrality.
+    sureness = SCALE // 8 + abs(clauses)
     votes = [
-        plain & ~negated,
+        (plain & ~negated) * sureness,
         (plain & ~negated) * clauses,
-        plain & negated,
+        (plain & negated) * sureness,
         (plain & negated) * clauses,
         flags & Flag.CUE_FOR > 0,
         flags & Flag.CUE_AGAINST > 0,
@@ -104,7 +106,7 @@ def _conjunctions(parses: Parses, node: Array, token: Array, negated: Array, nod
     gap = token - shifted(token, 1)
     joined = (review == shifted(review, 1)) & (gap > 0) & (gap <= _LONGEST_LINK)
     contrasted = between(Mark.BUT) > 0
-    listed = (between(Mark.AND) > 0) | (gap <= 3)  # "sharp, bright and clear"
+    listed = (between(Mark.AND) > 0) | (gap <= _LONGEST_LIST_STEP)  # "sharp, bright and clear"
     joined &= contrasted | (listed & (between(Mark.OPENS_SENTENCE) == 0))
     differ = contrasted ^ negated ^ shifted(negated, 1)
     return {

@@ -9,7 +9,7 @@ from aspectlex.lexicon.nodes import UNKNOWN, Nodes
 from aspectlex.schemas import ENTRIES
 from aspectlex.text.candidates import ABSENT, Flag
 from aspectlex.text.parses import Parses
-from aspectlex.text.wordlists import general_words
+from aspectlex.text.wordlists import general_words, listed_sign
 
 
 class Lexicon:
@@ -43,9 +43,7 @@ class Lexicon:
         rest_pairs = zip(
             parses.strings("features").take(rest).to_pylist(), opinions.take(rest).to_pylist(), strict=True
         )
-        signs[rest] = [
-            -words.get(feature, 0) if opinion == ABSENT else words.get(opinion, 0) for feature, opinion in rest_pairs
-        ]
+        signs[rest] = [listed_sign(words, feature, opinion) for feature, opinion in rest_pairs]
         unwanted = rest[(signs[rest] == 0) & (flags[rest] & Flag.CUE_AGAINST > 0)]
         signs[unwanted] = -1
         is_mention[rest] = signs[rest] != 0

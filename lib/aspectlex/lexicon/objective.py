@@ -4,7 +4,7 @@ reviews          ‖A⁺X + A⁻XE − X̃‖²
 word_list        ‖G(X − X₀)‖²
 conjunctions     ½ Σ Wᵃᵢⱼ ‖Xᵢ − Xⱼ‖² + ½ Σ Wᵇᵢⱼ ‖Xᵢ − XⱼE‖²
 nearness         ½ Σ Wˢᵢⱼ ‖Xᵢ − Xⱼ‖²
-clauses          Σ over mentions of ‖Xᵢ − its clause's sentiment vector‖²
+clauses          Σ over mentions of ‖Xᵢ − its clause's sentiment vector‖², weighted by the classifier's sureness
 cues             Σ over cues of ‖Xᵢ − the cue's sentiment vector‖²
 shared_opinion   Σ over pairs of ‖Xᵢ − X of its opinion word‖², and the same for "higher" and "high"
 other_domains    Σ over nodes known elsewhere of ‖Xᵢ − its sentiment vector there‖²
@@ -95,7 +95,7 @@ def terms(
     score in larger domains; both are zero where there is none."""
     n = len(nodes)
     votes = dict(zip(VOTES, evidence["votes"].toarray().T.astype(float), strict=True))
-    clause_count = votes["plain"] + _NEGATED_CLAUSE_WEIGHT * votes["negated"]
+    clause_count = (votes["plain"] + _NEGATED_CLAUSE_WEIGHT * votes["negated"]) / SCALE
     clause_sum = (votes["plain_clauses"] - _NEGATED_CLAUSE_WEIGHT * votes["negated_clauses"]) / SCALE
     cue_count, cue_sum = votes["cues_for"] + votes["cues_against"], votes["cues_for"] - votes["cues_against"]
     return {

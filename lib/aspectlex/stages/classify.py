@@ -32,6 +32,8 @@ def classifier_columns(settings: ReviewSettings) -> list[str]:
 class Learnt:
     classifier: ReviewModel
     names: NameSurvey
+    sample: pa.Table
+    """The `item_id` and `document` of the sampled reviews."""
 
 
 def train_classifiers(
@@ -50,7 +52,7 @@ def train_classifiers(
         members = (F.col("language") == language) & (F.lit(domain == SHARED) | (F.col("domain") == domain))
         drawn = F.col("digest") % 1_000_000 < 1_000_000 * settings.sample_size // size + 1
         rows = parsed.where(members & drawn).select(
-            "digest", "review_id", "rating", "title", "text", "tokens", "phrases"
+            "digest", "review_id", "item_id", "rating", "title", "text", "tokens", "phrases"
         )
         rows = rows.where(F.coalesce(F.octet_length("text"), F.lit(0)) <= _SAMPLED_CHARACTERS)
         table = rows.toArrow().sort_by([("digest", "ascending"), ("review_id", "ascending")])
@@ -59,7 +61,8 @@ def train_classifiers(
         sample = Parses(table.combine_chunks().to_batches()[0])
         stars = table["rating"].to_numpy() if settings.supervision == "auto" else np.full(len(table), np.nan)
         classifier = train_review_model(sample, language, stars, settings.classifier == "paper")
-        learnt[language, domain] = Learnt(classifier, survey_names(sample.documents, language))
+        texts = pa.table({"item_id": table["item_id"], "document": sample.documents})
+        learnt[language, domain] = Learnt(classifier, survey_names(sample.documents, language), texts)
     return learnt
 
 

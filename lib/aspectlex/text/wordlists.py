@@ -4,6 +4,8 @@ import tomllib
 from functools import cache
 from importlib.resources import files
 
+from aspectlex.text.candidates import ABSENT
+
 SIGNS = {"positive": 1, "negative": -1}
 
 
@@ -36,3 +38,15 @@ def general_words(language: str) -> dict[str, int]:
     """The sign of each listed opinion, in the form that the lexicon uses."""
     lists = (signs for word_class, signs in shipped_lists(language).items() if word_class != "verdicts")
     return {word: sign for signs in lists for word, sign in signs.items() if sign}
+
+
+def listed_sign(signs: dict[str, int], feature: str | None, opinion: str) -> int:
+    """What a word list says of a pair. The lack of something bad is good, and a phrase follows its listed word."""
+    if opinion == ABSENT:
+        return -signs.get(feature or "", 0)
+    if opinion in signs or " " not in opinion:
+        return signs.get(opinion, 0)
+    first, *_, last = opinion.split(" ")
+    if first == "stop":
+        return -1
+    return signs.get(first, 0) if " to " in opinion else signs.get(last) or signs.get(first, 0)

@@ -32,6 +32,7 @@ _ROLE_WORDS = {
     "idiom": {idiom[0] for idiom in g.IDIOMS},
     "idiom_second": {idiom[1] for idiom in g.IDIOMS},
     "degree": g.DEGREE,
+    "before_adjective": g.ONLY_BEFORE_ADJECTIVES,
     "hyphen": {"-"},
     "supposing": g.SUPPOSING,
     "wishing": g.WISHING,
@@ -74,6 +75,7 @@ class EnglishAnalyser:
         is_adjective |= tagged(syntax.tags, sx.PARTICIPLE + sx.GERUND) & (
             (syntax.labels == sx.ACOMP) | shifted(has["degree"], 1)
         )
+        is_adjective |= is_noun & shifted(has["before_adjective"], 1) & ~modifies  # an unknown word: "very janky"
         starts, ends = _noun_phrases(is_noun & ~is_adjective, tree.continues_word, opens_clause)
         marks[ends - 1] |= Mark.ENDS_PHRASE
         phrase_start, phrase_end = np.zeros((2, len(tokens)), np.int32)

@@ -20,7 +20,8 @@ DEGREE = words("""
     relatively reasonably perfectly way too rather somewhat slightly overly kinda bit little tad real damn""")
 MILDLY_AGAINST = words("bit little tad slightly somewhat kinda overly excessively annoyingly painfully unacceptably")
 APPROVING = words("perfectly pleasantly nicely wonderfully delightfully beautifully deliciously refreshingly plenty")
-MANNERS = words("quickly slowly fast easily quick slow great fine good better best awesome amazing perfect")
+MANNERS = words("quickly slowly fast easily quick slow long great fine good better best awesome amazing perfect")
+ONLY_BEFORE_ADJECTIVES = words("very extremely quite incredibly")
 NOT_NEGATING = words("only just merely to")  # after "not"
 BE = words("be is are was were been being am 's ai")
 HAVE = words("have has had having")

@@ -79,6 +79,8 @@ class PairRules:
             pass  # an adjective listed with nouns: its noun is unclear
         elif label in _PREDICATES or tree.subject[first] != NONE:
             self._predicate(first, head if label in (sx.ACOMP, sx.ATTR, sx.OPRD) else first, opinion)
+        elif label == sx.ADVMOD and tree.words[head] in g.BE:
+            self._predicate(head, head, opinion)
         elif label == sx.ADVMOD and tree.tags[head] in sx.VERBS:
             self._manner(head, opinion)
         elif label == sx.AMOD:
@@ -165,7 +167,7 @@ class PairRules:
         if tree.labels[token] == sx.ADVMOD and tree.tags[verb] in sx.VERBS and tree.words[verb] not in g.BE:
             if word in g.OPINION_ADVERBS or word in g.MANNERS:
                 self._manner(verb, (token, token + 1, word))
-        elif word not in g.OPINION_ADVERBS and tree.labels[token] in (sx.ACOMP, sx.CONJ):
+        elif word not in g.OPINION_ADVERBS and (tree.labels[token] in (sx.ACOMP, sx.CONJ) or tree.words[verb] in g.BE):
             self._judge(token, (token, token + 1, word))
 
     def _manner(self, verb: int, opinion: Opinion) -> None:
@@ -290,7 +292,7 @@ class PairRules:
     def _add(self, noun: int, opinion: Opinion, flags: int, *, pronouns: bool = True, modified: bool = False) -> bool:
         """Pair the opinion with a noun and those listed with it. True if that named a feature."""
         tree, before = self._tree, len(self.found)
-        if noun == NONE:
+        if not tree.sentence_start[opinion[0]] <= noun < tree.sentence_end[opinion[0]]:  # NONE is in no sentence
             return False
         if tree.words[noun] in _MEASURES and tree.word_after(noun) == "of":
             flags ^= Flag.NEGATED * (tree.words[noun] == "none")

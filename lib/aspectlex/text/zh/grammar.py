@@ -5,6 +5,7 @@ from aspectlex.text.wordlists import shipped_lists, words
 
 NOUN, VERB, ADJECTIVE, ATTITUDE, EVENT = "n", "v", "a", "l", "e"
 DEGREE, NEGATOR, LACK, FILLER, DE, AND = "d", "g", "m", "f", "s", "c"
+THAN = "b"
 POINTER, COLON, SPACE, PAUSE, STOP, OTHER = "t", ":", "_", ",", ".", "x"
 
 EXCESS = words("太 过于 过 太过")
@@ -30,6 +31,7 @@ _FUNCTION_WORDS = {
         也 都 还 是 还是 也是 都是 就 就是 真 真的 真是 真心 确实 的确 实在 实在是 直接 简直 绝对 完全 依然 依旧 仍然 一直 一如既往 总体 整体 总的来说
         来说 而言 方面 上 感觉 觉得 看着 看起来 看上去 起来 摸着 算 算是 还算 又 倒 倒是 却 并 根本 一点 一点儿 得 地 做得 做的 显得 基本
         了 啊 呢 嘛 吧 那 那是 可 其实 居然 竟然 同样 总是 经常 老是 会 已经 本身 不仅 不但 不光 既 什么的 一样 有 相对 普遍 都还 也还 着"""),
+    THAN: words("比 不如 不及"),
     DE: words("的"),
     AND: words("和 与 及 以及 跟 而且 并且 且 、 还有"),
     POINTER: words("这 这个 这款 这种 这家 这本 这台 这次 那个 该 此 它 他们 你们 一次 一个 一款 一家 一本"),

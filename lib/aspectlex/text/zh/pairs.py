@@ -13,6 +13,7 @@ _REACH = 10
 _OPINION = re.compile(r"(?P<modifiers>[dgmf]{0,6})(?P<opinion>[ale])|(?P<lack>m)f?(?P<absent>n)(?![nv]|[dgmf]*[ale])")
 _HEADING = re.compile(r"(?P<feature>[nva]{1,3}):")
 _SUBJECT = re.compile(r"(?P<feature>[nv]{1,2})(?:s?[df]*|_)\Z")
+_COMPARED = re.compile(r"(?:(?P<feature>[nv]{1,2})f*)?(?P<than>b)[^,._:b]{1,6}\Z")
 _LISTED_BEFORE = re.compile(r"(?P<feature>[nv]{1,2})c\Z")
 _MODIFIED = re.compile(r"st?(?P<feature>v?n{1,2}|v(?![nv]))")
 _OBJECT = re.compile(r"f?t?(?:[nv]{1,2}s)?(?P<feature>n{1,2})")
@@ -56,6 +57,10 @@ class PairRules:
     def _features(self, start: int, opinion: int, earliest: int, end: int) -> tuple[list[Span], int]:
         """The features that stand right beside an opinion whose modifiers begin at `start`, and how they stand."""
         classes, earliest = self._classes, max(earliest, start - _REACH)
+        if compared := _COMPARED.search(classes, earliest, start):  # 屏幕比那款清晰
+            flags = Flag.PREDICATIVE | Flag.GRADED | Flag.COMPARATIVE
+            flags |= Flag.NEGATED if self._words[compared.start("than")] != "比" else 0
+            return [self._trimmed(compared.span("feature"))] if compared["feature"] else [], flags
         subject = _SUBJECT.search(classes, earliest, start)
         if classes[opinion] == g.ATTITUDE and (after := _OBJECT.match(classes, opinion + 1, end)):
             return [after.span("feature")], Flag.PREDICATIVE

@@ -1,0 +1,28 @@
+import pyarrow as pa
+
+from aspectlex.annotate import Annotator
+from aspectlex.config import Settings
+from aspectlex.model import Model
+from aspectlex.reading.files import Record
+from aspectlex.reading.reviews import review_batches
+from aspectlex.text.language import language_of
+from aspectlex.text.parses import Parses
+from aspectlex.text.parsing import parse
+
+
+def parsed(texts):
+    batch = parse(texts, list(map(language_of, texts)))
+    return Parses(
+        batch.append_column("text", pa.array(texts)).append_column("title", pa.nulls(len(texts), pa.string()))
+    )
+
+
+def mentions_of(text, model=None, products=(), settings=None, **fields):
+    """With no model, polarity comes from the general word list."""
+    settings = settings or Settings()
+    [batch] = review_batches([Record("test", {"text": text, **fields})], settings.input)
+    return Annotator(model or Model(), settings, products).annotate(batch)[0]["mentions"]
+
+
+def triplets(text, **options):
+    return sorted((m["feature"], m["opinion"], m["polarity"]) for m in mentions_of(text, **options))
