@@ -52,7 +52,9 @@ def test_a_planted_lexicon_is_recovered_in_each_domain(spark, run, tmp_path, con
 def test_a_small_domain_borrows_from_a_large_one(spark, run, tmp_path):
     rows, truth = planted("kettles", 2500)
     rows += [
-        {"category": "urns", "text": f"If the {feature} is very blorpy, call us."} for feature in ("handle", "lid") for _ in range(5)
+        {"category": "urns", "text": f"If the {feature} is very blorpy, call us."}
+        for feature in ("handle", "lid")
+        for _ in range(5)
     ]
     run("refresh", write_lines(tmp_path / "in.jsonl", rows), "--out", tmp_path / "out", *BY_CATEGORY)
     found = polarities(Run(str(tmp_path / "out")))

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from aspectlex.alignment.aligner import Aligner
-from aspectlex.alignment.catalogue import Catalogue, Product
+from aspectlex.alignment.catalogue import Product
 from aspectlex.alignment.given_spans import GivenDocument, given_documents
 from aspectlex.config import Settings
 from aspectlex.errors import UserError
@@ -52,9 +52,7 @@ class Annotator:
     ) -> None:
         self._model, self._settings, self._domain = model, settings, choose_domain(model, domain)
         self._domains = {domain for _, domain in model.lexicons}
-        catalogue = Catalogue(products, model.name_words)
-        catalogue.inferred_titles = model.item_titles
-        self._find = MentionFinder(catalogue, Aligner.load(settings.alignment))
+        self._find = MentionFinder(model.catalogue(products), Aligner.load(settings.alignment))
 
     def annotate(self, reviews: pa.RecordBatch) -> list[dict[str, Any]]:
         """A record for each row of `INGESTED`. A rejected row has no polarity, and says why."""

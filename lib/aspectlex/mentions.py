@@ -28,7 +28,7 @@ class MentionFinder:
         """Each mention's review, in order, and its `MENTION_FIELDS`. The batch needs title, text and item_id too."""
         is_mention, all_signs = lexicon.read(parses)
         chosen = np.flatnonzero(is_mention)
-        objects, derived = self._align(parses, chosen, all_signs[chosen], lexicon.language)
+        objects, derived = self.align(parses, chosen, all_signs[chosen], lexicon.language)
         rows = np.concatenate([np.arange(len(chosen)), [row for row, _ in derived]]).astype(np.int64)
         order = np.argsort(rows, kind="stable")
         objects += [other for _, other in derived]
@@ -62,7 +62,7 @@ class MentionFinder:
         }
         return review, pa.record_batch(columns, schema=MENTION_FIELDS)
 
-    def _align(
+    def align(
         self, parses: Parses, chosen: Array, signs: Array, language: str
     ) -> tuple[list[Object], list[tuple[int, Object]]]:
         """Each mention's object; and for each second side of a comparison, its mention and its object."""

@@ -1,7 +1,7 @@
 """All that a run learnt, in the form that applies it to reviews."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from aspectlex.alignment.catalogue import Catalogue, Product
 from aspectlex.lexicon.lookup import Lexicon
 from aspectlex.lexicon.review_model import ReviewModel
 from aspectlex.schemas import ENTRIES, LexiconKey
@@ -59,6 +60,10 @@ class Model:
 
     def classifier(self, key: LexiconKey) -> ReviewModel:
         return self.classifiers.get(key) or self.classifiers.get((key[0], SHARED)) or ReviewModel.untrained(key[0])
+
+    def catalogue(self, products: Iterable[Product]) -> Catalogue:
+        """The products, with what the corpus taught about names."""
+        return Catalogue(products, self.name_words, self.item_titles)
 
     def entries(self) -> pa.Table:
         tables = [with_key(lexicon.nodes.table, key) for key, lexicon in sorted(self.lexicons.items())]

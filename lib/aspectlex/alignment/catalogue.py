@@ -70,10 +70,15 @@ def _without_accessories(uses: list[_Use]) -> list[_Use]:
 
 
 class Catalogue:
-    def __init__(self, products: Iterable[Product] = (), corpus_names: Collection[str] = ()) -> None:
+    def __init__(
+        self,
+        products: Iterable[Product] = (),
+        corpus_names: Collection[str] = (),
+        inferred_titles: dict[str, str] | None = None,
+    ) -> None:
         """Of products that share an id, the first gives the name. `corpus_names` is `NameSurvey.words`."""
         self.objects: list[Object] = []
-        self.inferred_titles: dict[str, str] = {}
+        self.inferred_titles = dict(inferred_titles or {})
         self._object_of_item: dict[str, int] = {}
         uses = self._alias_uses(list(products), corpus_names)
         plurals = [

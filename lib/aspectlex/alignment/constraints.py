@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
 from aspectlex.alignment.document import Document
-from aspectlex.alignment.roles import owns, standards, topic
+from aspectlex.alignment.roles import in_one_sentence, owns, standards, topic
 from aspectlex.errors import UserError
 
 Mode = Literal["hard", "off"] | float
@@ -106,7 +106,7 @@ def c6(document: Document, sentence: int, aspects: list[int]) -> Iterator[Requir
         yield _among(aspects, sides[document.polarities[previous] != document.polarities[sentence]])
 
 
-@constraint(default=1.0)
+@constraint(default=0.1)
 def owner(document: Document, sentence: int, aspects: list[int]) -> Iterator[Requirement]:
     """An aspect belongs to the object that the wording gives it to."""
     for aspect in aspects if sentence in document.mentions_in else []:
@@ -114,11 +114,17 @@ def owner(document: Document, sentence: int, aspects: list[int]) -> Iterator[Req
             yield _among([aspect], *owners)
 
 
-@constraint(default=0.6)
+@constraint(default=1.0)
 def standard(document: Document, sentence: int, aspects: list[int]) -> Iterator[Requirement]:
     """A comparison is about its subject, not about what that is measured against."""
-    if measured_against := {mention.object for mention in standards(document, sentence)}:
-        yield _among(aspects, *set(range(len(document.names))) - measured_against)
+    measured_against = standards(document, sentence)
+    for aspect in aspects if measured_against else []:
+        start = document.aspects[aspect][0]
+        # An object that is named twice has the part that it plays nearer to the aspect.
+        far_to_near = sorted(document.mentions_in[sentence], key=lambda mention: -abs(mention.start - start))
+        nearest = {mention.object: mention for mention in far_to_near}.values()
+        if barred := {m.object for m in nearest if m in measured_against and in_one_sentence(document, m.start, start)}:
+            yield _among([aspect], *set(range(len(document.names))) - barred)
 
 
 @constraint(default="hard")

@@ -12,10 +12,10 @@ _LEAST_USES = 3
 _MID_SENTENCE_WORD = re.compile(r" (?<=[a-z,] )([A-Za-z]{2,})")
 _NAME = r"(?:[A-Z]|[a-z][A-Z0-9])[A-Za-z0-9]+"
 _ENGLISH_NAME = re.compile(
-    rf" (?:than|my|old|from|vs\.?|unlike|owned|had) (?:the |an? |my )?({_NAME}(?: (?:{_NAME}|\d{{1,4}}\b)){{0,2}})"
+    rf" (than|old|vs\.?|unlike|owned|sold|my|had|bought) (?:the |an? |my )?({_NAME}(?: (?:{_NAME}|\d{{1,4}}\b)){{0,2}})"
 )
 _CHINESE_NAME = re.compile(
-    r"(?:比|换|用的是?|之前的|原来的|用过)((?:[\u4e00-\u9fff]{2})??[A-Za-z]+ ?\d{1,4}[A-Za-z]{0,3})"
+    r"(比|换|用的是?|之前的|原来的|用过)((?:[\u4e00-\u9fff]{2})??[A-Za-z]+ ?\d{1,4}[A-Za-z]{0,3})"
 )
 
 
@@ -42,10 +42,13 @@ def survey_names(texts: Sequence[str], language: str) -> NameSurvey:
         return all(is_model(t) or is_camel_case(t) or is_number(t) or t.lower() in capitalised for t in tokens)
 
     pattern = _CHINESE_NAME if language == "zh" else _ENGLISH_NAME
-    spellings = Counter(name for text in texts for name in dict.fromkeys(pattern.findall(text)))
+    uses_of_names = [set(pattern.findall(text)) for text in texts]
+    spellings = Counter(name for found in uses_of_names for name in sorted({name for _, name in found}))
+    # "My Christmas present" has the form of a name, but only a rival product is compared with, owned or sold.
+    rivals = {name.lower() for found in uses_of_names for cue, name in found if cue not in ("my", "had", "bought")}
     commonest: dict[str, str] = {}
     products: Counter[str] = Counter()
     for name, count in spellings.most_common():
-        if language == "zh" or is_name(name):
+        if language == "zh" or (is_name(name) and (name.lower() in rivals or any(map(is_model, name.split())))):
             products[commonest.setdefault(name.lower().replace(" ", ""), name)] += count
     return NameSurvey(Counter({name: count for name, count in products.items() if count >= _LEAST_USES}))

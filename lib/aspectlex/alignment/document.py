@@ -1,19 +1,13 @@
 """The unit of alignment: a review or a thread, with the places of its objects and aspects."""
 
-import re
 from bisect import bisect_right
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-Span = tuple[int, int]
+from aspectlex.alignment.comparatives import comparative_words
 
-_COMPARATIVE_WORD = re.compile(
-    r"\b(?:(?<!rather )(?<!other )than|[Cc]ompared (?:to|with)|comparison (?:to|with)|[Uu]nlike|versus|vs\b\.?|beats|outperforms"
-    r"|(?:superior|inferior|similar|identical|comparable) to|as \w+ as|same (?:\w+ )?as|(?:improvement|upgrade|step up) (?:over|from))\b"
-    r"|比不[上过了]|(?<![性占价好])(?:相|对)?比(?![较例如喻赛])[起于]?|相较于?|相对于?|不如|不及|超过|胜过|[优好高低强弱]于|吊打|秒杀|完爆"
-    r"|[和跟与](?=[^，。,.！？]{1,20}(?:比|一样|差不多|相同|相当|差别|差距|区别))"
-)
+Span = tuple[int, int]
 
 
 class ObjectMention(NamedTuple):
@@ -84,8 +78,7 @@ class Document:
     def comparative_words(self, sentence: int) -> list[Span]:
         """A sentence that has one is a comparative sentence."""
         if sentence not in self._comparisons:
-            found = _COMPARATIVE_WORD.finditer(self.text, *self.sentence_span(sentence))
-            self._comparisons[sentence] = [match.span() for match in found]
+            self._comparisons[sentence] = comparative_words(self.text, *self.sentence_span(sentence))
         return self._comparisons[sentence]
 
     def sides(self, sentence: int) -> tuple[int, int] | None:

@@ -9,9 +9,14 @@ _DETERMINERS = (
     r"(?:(?:the|a|an|my|our|his|her|this|that|your|any|most|other|some|old|new|previous|original|first|\w+'s)\s+){0,3}"
 )
 _TO_STANDARD = re.compile(
-    rf"\s*(?:(?:that|those|the one) )?(?:(?:on|of|in|with) )?{_DETERMINERS}(?:[A-Z]\w* ){{0,2}}|[^，。,.！？；;a-z]{{0,6}}"
+    rf"\s*(?:(?:that|those|the one) )?(?:(?:on|of|in|with) )?{_DETERMINERS}(?:[A-Z]\w* ){{0,2}}|[^，。,.！？；;a-z比]{{0,8}}"
 )
-_LISTED = re.compile(rf",?\s*(?:and|or|/|,|、|和|或者?|与)\s*{_DETERMINERS}")
+_PEERS = re.compile(
+    r"同[等一级类价样]|该级|[其别][他它的]|一般|普通|(?:most|many|any|all|other|previous|earlier|its) ", re.IGNORECASE
+)
+_FIELD = re.compile(r"[里中]面?[^，。,]{0,10}最")  # the field of a superlative
+_STOP = re.compile(r"[。！？!?]|\. ")
+_LISTED = re.compile(rf",?\s*(?:and|or|/|[,，、和与及]|或者?|甚至是?)\s*{_DETERMINERS}")
 _OWNS_NEXT = re.compile(r"(?:['’]s?)\s+(?:[\w-]+\s+){0,2}|\s?|的[^，。,.！？；;]{0,2}")
 _OWNED_BY_NEXT = re.compile(rf"\s+(?:of|on|in|from)\s+{_DETERMINERS}(?:[A-Z]\w* )?")
 
@@ -35,12 +40,21 @@ _PAST = re.compile(r"\b(?:was|were|had|did|took|kept|broke|died|froze|stopped|wo
 def standards(document: Document, sentence: int) -> list[ObjectMention]:
     """The mentions that something else is measured against: B and C in "A is faster than B or C"."""
     found: list[ObjectMention] = []
-    words = document.comparative_words(sentence) if sentence in document.mentions_in else []
-    for mention in document.mentions_in[sentence] if words else []:
-        after_word = any(_joins(_TO_STANDARD, document, end, mention.start) for _, end in words)
-        if after_word or (found and _joins(_LISTED, document, found[-1].end, mention.start)):
+    mentions = document.mentions_in.get(sentence, [])
+    words, previous_end = document.comparative_words(sentence) if mentions else [], 0
+    for mention in mentions:
+        after_word = any(previous_end <= end and _joins(_TO_STANDARD, document, end, mention.start) for _, end in words)
+        listed = found and _joins(_LISTED, document, found[-1].end, mention.start)
+        peers = _PEERS.match(document.text, mention.start, mention.end) or _FIELD.match(document.text, mention.end)
+        if after_word or listed or peers:
             found.append(mention)
+        previous_end = mention.end
     return found
+
+
+def in_one_sentence(document: Document, first: int, second: int) -> bool:
+    """In a thread, the document's "sentences" are whole posts."""
+    return not _STOP.search(document.text, min(first, second), max(first, second))
 
 
 def owns(document: Document, mention: ObjectMention, aspect: Span) -> bool:

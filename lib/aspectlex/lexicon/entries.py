@@ -100,6 +100,8 @@ class Problem:
             "confidence": confidence(scores * abs(signs), counts, self.listed).round(3),
             "count": counts,
             "describes": describes(self.nodes, scores, self.listed) & settings.pairs.drop_descriptive,
-            "evidence": pa.StructArray.from_arrays([(informed * s / unit).round(3) for s in sources], [*SOURCES, "centring"]),
+            "evidence": pa.StructArray.from_arrays(
+                [(informed * s / unit).round(3) for s in sources], [*SOURCES, "centring"]
+            ),
         }
         return pa.table(columns, schema=ENTRIES), solution

@@ -34,7 +34,7 @@ _LAPTOP_DEFAULTS = {
     "spark.python.daemon.module": "aspectlex.stages.daemon",
 }
 # The JVM only moves bytes here, so its optimising compiler would take more from the Python workers than it saves.
-_SHORT_JOB_JAVA_OPTIONS = os.environ.get("JO", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
+_SHORT_JOB_JAVA_OPTIONS = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
 _USER_ERROR = re.compile(rf"^{UserError.__module__}\.UserError: (.*)", re.MULTILINE)
 _FILE_ERROR = re.compile(
     r"(?:IOException|EOFException|FileNotFoundException|ZipException|AccessControlException): (.*)|(\[FAILED_READ_FILE.*)"
@@ -82,10 +82,9 @@ def start_spark(master: str | None = None) -> SparkSession:
     is_local = conf.get("spark.master", "").startswith("local")
     for key, value in (_DEFAULTS | (_LAPTOP_DEFAULTS if is_local else {})).items():
         conf.setIfMissing(key, value)
-    apache = SparkContext._jvm.org.apache  # type: ignore[union-attr]
     # Spark configures log4j when it first logs, which would undo a level set before then.
-    getattr(getattr(apache.spark.util, "Utils$"), "MODULE$").log()
-    logging = apache.logging.log4j
+    conf._jconf.initializeForcefully(False, True)  # type: ignore[union-attr]
+    logging = SparkContext._jvm.org.apache.logging.log4j  # type: ignore[union-attr]
     logging.core.config.Configurator.setRootLevel(logging.Level.toLevel(conf.get("spark.log.level", "OFF")))
     spark = SparkSession.builder.config(conf=conf).getOrCreate()
     if is_local and not conf.contains("spark.sql.shuffle.partitions"):

@@ -27,8 +27,9 @@ def lexicon_with_examples(entries: DataFrame, mentions: DataFrame) -> DataFrame:
     uses = mentions.where(F.col("feature_span").isNotNull() & ~F.col("derived")).select(
         *_PAIR, "sentence", awkwardness.alias("awkwardness")
     )
-    place = F.dense_rank().over(Window.partitionBy(*_PAIR).orderBy("awkwardness", "sentence"))
-    best = uses.withColumn("place", place).where(F.col("place") <= _EXAMPLES)
+    # Sorting by a number first is several times as fast as sorting by four strings.
+    place = F.dense_rank().over(Window.partitionBy("pair", *_PAIR).orderBy("awkwardness", "sentence"))
+    best = uses.withColumn("pair", F.xxhash64(*_PAIR)).withColumn("place", place).where(F.col("place") <= _EXAMPLES)
     ranked = F.sort_array(F.collect_set(F.struct("place", "sentence")))
     examples = best.groupBy(*_PAIR).agg(F.array_distinct(ranked["sentence"]).alias("examples"))
     polarity = F.when(F.col("sign") > 0, "positive").when(F.col("sign") < 0, "negative").otherwise("neutral")

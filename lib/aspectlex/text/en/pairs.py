@@ -68,6 +68,8 @@ class PairRules:
     def _judge(self, token: int, opinion: Opinion) -> None:
         tree, before = self._tree, len(self.found)
         first = tree.first_conjunct(token)
+        if tree.words[tree.heads[first]] == "enough":  # parsers often hang the adjective under it
+            first = tree.heads[first]
         label, head = tree.labels[first], tree.heads[first]
         if tree.labels[token] == sx.CONJ and self._phrase_start[opinion[1] % len(tree.heads)] == opinion[1] > 0:
             self._add(opinion[1], opinion, self._scope.flags(opinion[0], opinion[1]), modified=True)
