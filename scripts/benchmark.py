@@ -66,7 +66,7 @@ def per_core(speed: Callable[[list[str]], float], texts: list[str], count: int) 
 
 
 def command(program_name: str, *arguments: object) -> float:
-    line = [Path(sys.executable).with_name(program_name), *map(str, arguments)]
+    line = [str(Path(sys.executable).with_name(program_name)), *map(str, arguments)]
     environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
     return timed(lambda: subprocess.run(line, check=True, capture_output=True, env=environment))
 
@@ -92,7 +92,7 @@ def alignment(reviews: pa.Table, run: Run, products: list[Product], refresh_seco
     is_mention, signs = next(iter(run.model.lexicons.values())).read(parses)
     align = partial(MentionFinder(catalogue, aligner).align, parses, is_mention.nonzero()[0], signs[is_mention], "en")
     each = timed(align) / len(sample)
-    programs, solved = aligner.seen[:CBC_PROGRAMS], []
+    programs, solved = aligner.seen[:CBC_PROGRAMS], list[Any]()
     cbc = timed(
         lambda: solved.extend(program.solve_with_pulp(p, pulp.PULP_CBC_CMD(msg=False)) for p in programs)
     ) / len(programs)
@@ -100,10 +100,12 @@ def alignment(reviews: pa.Table, run: Run, products: list[Product], refresh_seco
         abs(p.value(theirs) - p.value(program.solve(p))) < 1e-6 for p, theirs in zip(programs, solved, strict=True)
     )
     print(
-        f"alignment: {each * 1e3:.3f} ms a review, names and classifier included; PuLP and CBC {cbc * 1e3:.1f} ms: {cbc / each:.0f}x"
+        f"alignment: {each * 1e3:.3f} ms a review, names and classifier included; "
+        f"PuLP and CBC {cbc * 1e3:.1f} ms: {cbc / each:.0f}x"
     )
     print(
-        f"  same optimum on {same} of {len(programs)} programs; {len(aligner.seen) / len(sample):.0%} of reviews need one"
+        f"  same optimum on {same} of {len(programs)} programs; "
+        f"{len(aligner.seen) / len(sample):.0%} of reviews need one"
     )
     print(f"  {each * len(reviews) / CORES / refresh_seconds:.1%} of the refresh with products")
 
@@ -114,9 +116,8 @@ def catalogue_sizes(texts: list[str], products: list[Product]) -> None:
         start = time.perf_counter()
         catalogue = Catalogue(products + invented)
         built = time.perf_counter() - start
-        print(
-            f"{extra:,} more products: built in {built:.1f} s, matched {len(texts):,} reviews in {timed(partial(catalogue.index.find, texts)):.2f} s"
-        )
+        matched = timed(partial(catalogue.index.find, texts))
+        print(f"{extra:,} more products: built in {built:.1f} s, matched {len(texts):,} reviews in {matched:.2f} s")
 
 
 @threadpool_limits.wrap(limits=1)
@@ -150,9 +151,8 @@ def main() -> None:
         print("  by stage:", Run(out).manifest["seconds"])
         taken = command("aspectlex", "annotate", args.reviews, "--lexicon", out, "--to", f"{work}/a.jsonl")
         print(f"annotate, on one core: {taken:.1f} s: {spacy_seconds * CORES / taken:.1f}x")
-        print(
-            f"export of the mentions: {command('aspectlex', 'export', out, '--table', 'mentions', '--to', f'{work}/m.jsonl'):.1f} s"
-        )
+        taken = command("aspectlex", "export", out, "--table", "mentions", "--to", f"{work}/m.jsonl")
+        print(f"export of the mentions: {taken:.1f} s")
         print(f"demo: {command('aspectlex', 'demo', '--out', f'{work}/demo'):.1f} s", flush=True)
         alignment(reviews, Run(out), products, seconds["refresh with products"])
         if args.chinese:
@@ -160,7 +160,8 @@ def main() -> None:
             rate = sum(map(len, chinese)) / timed(lambda: parse(chinese, ["zh"] * len(chinese)))
             taken = command("aspectlex", "refresh", args.chinese, "--out", out)
             print(
-                f"Chinese: parse and pairs at {rate:,.0f} characters a second; {len(chinese):,} reviews refreshed in {taken:.1f} s"
+                f"Chinese: parse and pairs at {rate:,.0f} characters a second; "
+                f"{len(chinese):,} reviews refreshed in {taken:.1f} s"
             )
     catalogue_sizes(texts[:OWN_REVIEWS], products)
 

@@ -14,8 +14,10 @@ from pathlib import Path
 
 TARGET = Path(__file__).resolve().parent.parent / "lib" / "aspectlex" / "lexicon" / "wordnet_words.txt"
 SEEDS = {
-    1: "great fantastic nice delicious good excellent wonderful beautiful pleasant reliable friendly comfortable useful easy perfect",
-    -1: "bad dull terrible poor awful ugly unpleasant unreliable rude useless difficult defective annoying dirty disappointing",
+    1: "great fantastic nice delicious good excellent wonderful beautiful "
+    "pleasant reliable friendly comfortable useful easy perfect",
+    -1: "bad dull terrible poor awful ugly unpleasant unreliable "
+    "rude useless difficult defective annoying dirty disappointing",
 }
 ROUNDS = 4
 HEADER = """\

@@ -1,6 +1,7 @@
 """The trainable form of the fast parser's network, and its export to 8-bit integers."""
 
 import io
+from typing import Any
 
 import numpy as np
 import torch
@@ -84,7 +85,7 @@ class Graph:
     def coding(self, step: float, zero: int = 0) -> list[str]:
         return [self.constant(step, np.float32), self.constant(zero, np.uint8)]
 
-    def node(self, operator: str, inputs: list[str], **attributes: object) -> str:
+    def node(self, operator: str, inputs: list[str], **attributes: Any) -> str:
         name = f"v{len(self.nodes)}"
         self.nodes.append(helper.make_node(operator, inputs, [name], None, None, "com.microsoft", **attributes))
         return name

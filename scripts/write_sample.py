@@ -35,7 +35,7 @@ COMPARISONS = [
 
 
 def main() -> None:
-    chooser, rows = random.Random(7), []
+    chooser, rows = random.Random(7), list[dict[str, str]]()
     for category, items, frames, *sides in DOMAINS:
         good, bad, praise, blame = (side.split("|") for side in sides)
         for _ in range(REVIEWS_PER_DOMAIN):

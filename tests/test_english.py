@@ -83,7 +83,8 @@ def test_a_parse_does_not_depend_on_its_batch():
     assert together == [parsed([text]).batch.to_pylist()[0] for text in texts]
 
 
-PIECES = "the screen is not no great too to use - , . ? and or but it I love lacks of have well made enough 的 很 不 好 屏幕 ："
+PIECES = "the screen is not no great too to use - , . ? and or but it I love lacks of have well made enough"
+PIECES += " 的 很 不 好 屏幕 ："
 TEXT = st.lists(st.sampled_from([*PIECES.split(), "\n", "<br>", "&amp;", "’s"]) | st.text(max_size=2), max_size=14)
 
 

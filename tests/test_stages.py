@@ -75,7 +75,8 @@ def test_frequency_pmi_and_cor_select_the_same_pairs_at_any_corpus_size(spark, s
     counts = spark.createDataFrame(
         [("en", "all", f, o, count * scale, 0, 0, near * scale) for f, o, count, near in rows]
         + [("en", "all", "lug", None, 4, 0, 0, 4), ("en", "all", "lug", "loose", 4, 0, 0, 0)],
-        "language string, domain string, feature string, opinion string, count long, judged long, graded long, with_discriminator long",
+        "language string, domain string, feature string, opinion string, count long, "
+        "judged long, graded long, with_discriminator long",
     )
     selected = pairs.selected(counts, PairSettings(min_pmi=0.5, min_cor=0.05))
     assert_rows(selected.select("feature", "opinion"), [("lens", "sharp"), (None, "sharp")])

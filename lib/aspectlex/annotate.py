@@ -56,7 +56,7 @@ class Annotator:
 
     def annotate(self, reviews: pa.RecordBatch) -> list[dict[str, Any]]:
         """A record for each row of `INGESTED`. A rejected row has no polarity, and says why."""
-        records = [
+        records: list[dict[str, Any]] = [
             {"review_id": review_id, "polarity": None, "mentions": []} | ({"rejected": reason} if reason else {})
             for review_id, reason in zip(reviews["review_id"].to_pylist(), reviews["reason"].to_pylist(), strict=True)
         ]

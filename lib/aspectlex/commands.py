@@ -33,7 +33,8 @@ def _summary(manifest: dict[str, Any], out: str) -> Iterator[str]:
     if counts["unread_values"]:
         yield f"Values that could not be read: {listing(counts['unread_values'])}"
     for lexicon in lexicons[:_LEXICONS_SHOWN]:
-        yield f"Lexicon {lexicon['language']}/{lexicon['domain']}: {listing(lexicon['pairs'])} pairs from {lexicon['reviews']:,} reviews"
+        name = f"{lexicon['language']}/{lexicon['domain']}"
+        yield f"Lexicon {name}: {listing(lexicon['pairs'])} pairs from {lexicon['reviews']:,} reviews"
     if len(lexicons) > _LEXICONS_SHOWN:
         yield f"and {len(lexicons) - _LEXICONS_SHOWN:,} smaller lexicons"
     if stopped := sum(not lexicon["solver"]["converged"] for lexicon in lexicons if lexicon["solver"]):

@@ -8,7 +8,7 @@ import pyarrow as pa
 from aspectlex.alignment.aligner import Aligner
 from aspectlex.alignment.catalogue import Catalogue, Object
 from aspectlex.alignment.references import references
-from aspectlex.alignment.reviews import Review, align_reviews
+from aspectlex.alignment.reviews import NOT_COMPARATIVE, Review, align_reviews
 from aspectlex.arrays import Array, bounds_of
 from aspectlex.lexicon.lookup import Lexicon
 from aspectlex.schemas import MENTION_FIELDS, POLARITY_OF_SIGN
@@ -80,7 +80,7 @@ class MentionFinder:
         )
         sentences, sentence_bounds = parses.sentences
         compares = (found["flags"] & (Flag.COMPARATIVE | Flag.NEGATED) == Flag.COMPARATIVE) & (signs != 0)
-        comparatives = np.where(compares, found["opinion_start"], None)
+        comparatives = np.where(compares, found["opinion_start"], NOT_COMPARATIVE)
         contested = {}
         for number, text, refers in zip(
             numbers, texts, references(texts, [item_ids[n] for n in numbers], language, self.catalogue), strict=True

@@ -77,9 +77,9 @@ def _describe_lexicons(census: Census, model: Model, outcomes: dict[LexiconKey, 
 def _empty_lexicon(census: Census, settings: Settings) -> UserError:
     limits = settings.pairs
     return UserError(
-        f"the lexicon is empty: in {census.sizes.total():,} reviews, no opinion about a feature occurs {limits.min_count} times "
-        f"(pairs.min_count) on a feature that occurs {limits.min_feature_count} times (pairs.min_feature_count) and passes "
-        "pairs.min_pmi and pairs.min_cor. Give more reviews, or lower those settings"
+        f"the lexicon is empty: in {census.sizes.total():,} reviews, no opinion occurs {limits.min_count} times "
+        f"(pairs.min_count) about a feature that occurs {limits.min_feature_count} times (pairs.min_feature_count) "
+        "and passes pairs.min_pmi and pairs.min_cor. Give more reviews, or lower those settings"
     )
 
 

@@ -42,6 +42,7 @@ class Run:
     def __init__(self, location: str) -> None:
         """`location` is an output folder, or one run inside it."""
         self.location = absolute(location)
+        self._path: str
         try:
             is_local = self.location.startswith("/")
             self._files, self._path = (

@@ -43,13 +43,15 @@ MENTION_FIELDS = pa.schema([
 
 _PUBLISHED = {
     # unique by language, domain, feature and opinion
-    "lexicon": [*_text("language", "domain", "feature", "opinion", "polarity"), *_SCORES, ("examples", pa.list_(pa.string())), _EVIDENCE],
+    "lexicon": [*_text("language", "domain", "feature", "opinion", "polarity"), *_SCORES,
+                ("examples", pa.list_(pa.string())), _EVIDENCE],
     # unique by review_id, field, spans and object_id
     "mentions": list(MENTION_FIELDS),
     # unique by review_id
     "reviews": [*_text("polarity"), ("score", pa.float64())],
     # unique by all but the counts
-    "summary": [*_text("domain", "object_id", "object", "feature", "month"), ("positive", pa.int64()), ("negative", pa.int64())],
+    "summary": [*_text("domain", "object_id", "object", "feature", "month"),
+                ("positive", pa.int64()), ("negative", pa.int64())],
     "rejects": _text("source", "reason", "row"),
     # unique by language, domain and name
     "product_names": [*_text("language", "domain", "name"), ("reviews", pa.int64())],

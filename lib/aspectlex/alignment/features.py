@@ -32,7 +32,8 @@ class Pairs:
 
 def _mention_rows(document: Document, offset: int, first_post: int) -> list[tuple[float, ...]]:
     frequency = Counter(mention.object for mention in document.mentions)
-    most, rows = max(frequency.values()), []
+    most = max(frequency.values())
+    rows: list[tuple[float, ...]] = []
     for sentence, mentions in document.mentions_in.items():
         measured_against, words = standards(document, sentence), document.comparative_words(sentence)
         for start, end, named in mentions:
@@ -116,7 +117,8 @@ def pair_features(documents: Sequence[Document]) -> Pairs:
         np.log1p(np.where(before, following[a] - 1 - m, m - following[a])),
         least(gap, before), least(gap, ~before), least(gap, same_post), least(gap, before & in_thread),
         least(gap, before & in_thread & (is_standard == 0)),
-        anywhere(same_post), anywhere(same_post & before), anywhere(same_clause & before), anywhere(same_clause & ~before),
+        anywhere(same_post), anywhere(same_post & before),
+        anywhere(same_clause & before), anywhere(same_clause & ~before),
         anywhere(same_sentence & before), anywhere(generations == 1), anywhere(same_post & (is_standard > 0)),
         in_thread, generations == 1, np.log1p(generations), parent[m_post] == m_post, np.log1p(abs(a_post - m_post)),
         ~same_post & (speaker[a_post] == speaker[m_post]),

@@ -26,7 +26,8 @@ class GivenDocument:
             raise TypeError("`sentences` must be a list")
         text, self._starts = "\n".join(sentences), bounds_of(len(sentence) + 1 for sentence in sentences).tolist()
         self._numbers: dict[str, int] = {}
-        names, mentions = [], []
+        names: list[str] = []
+        mentions = []
         for given in sorted(record["objects"], key=self._span):
             start, end = self._span(given)
             name = given.get("text") or text[start:end]

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 
@@ -63,7 +64,7 @@ class _Words:
 
 def _chunks(texts: Sequence[str]) -> list[tuple[int, _Words]]:
     cuts = [0, *(np.flatnonzero(np.diff(np.cumsum([len(text) for text in texts]) // _CHUNK)) + 1).tolist(), len(texts)]
-    return [(start, _Words(texts[start:end])) for start, end in zip(cuts, cuts[1:], strict=False)]
+    return [(start, _Words(texts[start:end])) for start, end in pairwise(cuts)]
 
 
 def phrase_hashes(phrases: Sequence[str]) -> tuple[Array, Array]:

@@ -53,7 +53,7 @@ def presolve(program: Program) -> tuple[list[int], Program, list[int]]:
         if any(uses[aspect] > 1 for aspect in aspects):
             coupled.append((aspects, penalty))
             continue
-        sums = list(map(sum, zip(*(scores[aspect] for aspect in aspects), strict=True)))
+        sums = [sum(column) for column in zip(*(scores[aspect] for aspect in aspects), strict=True)]
         if max(sums) >= sum(scores[aspect][choices[aspect]] for aspect in aspects) - penalty:
             for aspect in aspects:
                 choices[aspect] = _best(sums)

@@ -93,7 +93,8 @@ def references(
     texts: Sequence[str], item_ids: Sequence[str | None], language: str, catalogue: Catalogue
 ) -> list[list[Reference]]:
     """In text order. A review that refers to no other product gets none, since it has nothing to align."""
-    pattern, results = _UNNAMED_OTHER[language], []
+    pattern = _UNNAMED_OTHER[language]
+    results: list[list[Reference]] = []
     # Arrow's automaton passes over the many texts with no match far faster than `re` does.
     has_unnamed = pc.match_substring_regex(pa.array(texts, pa.large_string()), pattern.pattern).to_pylist()
     for text, item_id, matches, search in zip(texts, item_ids, catalogue.index.find(texts), has_unnamed, strict=True):

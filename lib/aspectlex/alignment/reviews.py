@@ -9,6 +9,7 @@ from aspectlex.alignment.document import Document, ObjectMention, Span
 from aspectlex.alignment.references import Reference
 from aspectlex.alignment.roles import standards
 
+NOT_COMPARATIVE = -1
 _COMPARISON_REACH = 60
 _OWN = 0
 
@@ -21,8 +22,8 @@ class Review(NamedTuple):
     aspects: list[Span]
     """One per mention: its feature, or its opinion if it names none. Spans may repeat."""
     signs: list[int]
-    comparatives: list[int | None]
-    """For a mention whose opinion is comparative, where that opinion starts."""
+    comparatives: list[int]
+    """Where the mention's opinion starts, or `NOT_COMPARATIVE`."""
 
 
 class Aligned(NamedTuple):
@@ -60,7 +61,7 @@ def align_reviews(reviews: Sequence[Review], aligner: Aligner) -> list[dict[int,
         for place, (aspect, opinion) in enumerate(zip(review.aspects, review.comparatives, strict=True)):
             if aspect in chosen:
                 choice = chosen[aspect]
-                others = [] if opinion is None else _compared_with(document, opinion, choice)
+                others = [] if opinion == NOT_COMPARATIVE else _compared_with(document, opinion, choice)
                 aligned[place] = Aligned(NO_OBJECT if choice is None else objects[choice], [objects[o] for o in others])
         results.append(aligned)
     return results

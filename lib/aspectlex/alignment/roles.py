@@ -9,7 +9,8 @@ _DETERMINERS = (
     r"(?:(?:the|a|an|my|our|his|her|this|that|your|any|most|other|some|old|new|previous|original|first|\w+'s)\s+){0,3}"
 )
 _TO_STANDARD = re.compile(
-    rf"\s*(?:(?:that|those|the one) )?(?:(?:on|of|in|with) )?{_DETERMINERS}(?:[A-Z]\w* ){{0,2}}|[^，。,.！？；;a-z比]{{0,8}}"
+    rf"\s*(?:(?:that|those|the one) )?(?:(?:on|of|in|with) )?{_DETERMINERS}(?:[A-Z]\w* ){{0,2}}"
+    r"|[^，。,.！？；;a-z比]{0,8}"
 )
 _PEERS = re.compile(
     r"同[等一级类价样]|该级|[其别][他它的]|一般|普通|(?:most|many|any|all|other|previous|earlier|its) ", re.IGNORECASE
@@ -22,13 +23,15 @@ _OWNED_BY_NEXT = re.compile(rf"\s+(?:of|on|in|from)\s+{_DETERMINERS}(?:[A-Z]\w* 
 
 _TOPIC_REACH = 100
 _PREDICATES = re.compile(
-    r"(?: \w+)?,? (?:which |that )?(?:also |just |still |only |\w+ly )?(?:is|was|are|were|has|had|have|does|did|would|could|can|took|felt"
+    r"(?: \w+)?,? (?:which |that )?(?:also |just |still |only |\w+ly )?"
+    r"(?:is|was|are|were|has|had|have|does|did|would|could|can|took|felt"
     r"|\w+n['’]t|\w{2,}(?:[^su]s|ed))\b|['’]s |[\u4e00-\u9fff]"
 )
 _GOVERNED = re.compile(rf"\b(?:to|from|like|for|at|between|as|over|about|by)\s+{_DETERMINERS}\Z")
 _SETTING = re.compile(rf"\W*(?:with|on)\s+{_DETERMINERS}", re.IGNORECASE)
 _TURNS_AWAY = re.compile(
-    r"\b(?:this|these|so|however|whereas|now|(?<!which )(?<!that )(?:I|we|you)|but(?! its?\b| (?:was|is|has|had)\b))\b|[;)]|这|但|现在",
+    r"\b(?:this|these|so|however|whereas|now|(?<!which )(?<!that )(?:I|we|you)"
+    r"|but(?! its?\b| (?:was|is|has|had)\b))\b|[;)]|这|但|现在",
     re.IGNORECASE,
 )
 _REFERS_BACK = re.compile(r"\b(?:which|its|it (?:was|had|broke|died)|because it)\b")

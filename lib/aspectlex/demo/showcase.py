@@ -15,7 +15,8 @@ def highlights(run: Run) -> Iterator[str]:
     yield "\nWords whose polarity depends on the feature:"
     for opinion, sides in sorted(features.items()):
         if sides["positive"] and sides["negative"]:
-            yield f"  {opinion}: good for {', '.join(sides['positive'][:2])}; bad for {', '.join(sides['negative'][:2])}"
+            good, bad = (", ".join(sides[side][:2]) for side in ("positive", "negative"))
+            yield f"  {opinion}: good for {good}; bad for {bad}"
 
     mentions = run.table("mentions").sort_by("sentence").to_pylist()
     elsewhere = {m["sentence"]: m for m in mentions if m["object_id"] not in (m["item_id"], None) and not m["derived"]}

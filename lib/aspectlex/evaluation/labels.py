@@ -36,7 +36,7 @@ def _pair(feature: str, opinion: str) -> Pair:
 def _votes(fields: dict[str, Any]) -> Iterator[tuple[Pair, int]]:
     """A triplet under a negation or "too" is passed over: its label is the sentence's, not the pair's."""
     text = (fields.get("text") or "").lower()
-    for label in fields["triplets"] if "triplets" in fields else [fields]:
+    for label in fields.get("triplets", [fields]):
         place = max(text.find(label["opinion"].lower()), 0)
         context = text[max(place - (25 if text.isascii() else 2), 0) : place] + label["opinion"].lower()
         if label["feature"] and not (label is not fields and _SHIFTER.search(re.split(r"[,.;!?]", context)[-1])):

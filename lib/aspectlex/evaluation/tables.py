@@ -1,6 +1,6 @@
 """Results as tables and plots."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -48,7 +48,11 @@ def plot_format(path: str) -> str:
 
 
 def plot_lines(
-    path: str, lines: dict[str, tuple[Sequence[float], Sequence[Any]]], x_label: str, y_label: str, log_x: bool = False
+    path: str,
+    lines: Mapping[str, tuple[Sequence[float], Sequence[Any]]],
+    x_label: str,
+    y_label: str,
+    log_x: bool = False,
 ) -> None:
     from matplotlib.figure import Figure
 

@@ -65,7 +65,7 @@ class SelfTrained:
             learnt = learnt * _length_scale(np.bincount(group_of_token, minlength=groups))
             return learnt + self.list_weight * features.list_scores(group_of_token, groups)
 
-        clauses = margins(parses.clause_of_token, np.count_nonzero(parses.has(Mark.OPENS_CLAUSE)))
+        clauses = margins(parses.clause_of_token, int(parses.has(Mark.OPENS_CLAUSE).sum()))
         reviews = margins(row_of(parses.token_bounds), len(parses)) + self.bias
         return reviews, np.tanh((clauses - self.clause_centre) * self.clause_scale)
 

@@ -23,7 +23,7 @@ def summed(rows: pa.Table) -> pa.Table:
 
 def tally(parses: Parses, discriminators: Sequence[Sequence[int]]) -> pa.Table:
     def rows(feature: pa.Array | None, opinion: pa.Array | None, **counts: np.ndarray) -> pa.Table:
-        size = len(opinion if feature is None else feature)
+        size = max(len(column) for column in (feature, opinion) if column is not None)
         names = [pa.nulls(size, pa.string()) if column is None else column for column in (feature, opinion)]
         counts["count"] = np.ones(size)
         return pa.table(names + [counts.get(c, np.zeros(size)).astype(np.int64) for c in COUNTS], schema=TALLY_SCHEMA)

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 import pyarrow as pa
 from pyspark.errors import AnalysisException
-from pyspark.sql import DataFrame, SparkSession, Window
+from pyspark.sql import Column, DataFrame, SparkSession, Window
 from pyspark.sql import functions as F
 from pyspark.sql.types import BinaryType
 
@@ -116,7 +116,15 @@ def with_unique_ids(reviews: DataFrame, tasks: int, kept_columns: Sequence[str] 
     The shuffle also spreads a file that cannot be split over every core.
     """
     spread = reviews.withColumn("_id", F.coalesce("review_id", F.hash("row").cast("string"))).repartition(tasks, "_id")
-    ties = ["digest", "rating", "item_name", "parent_id", "label", *kept_columns, F.to_json("sub_ratings")]
+    ties: list[Column | str] = [
+        "digest",
+        "rating",
+        "item_name",
+        "parent_id",
+        "label",
+        *kept_columns,
+        F.to_json("sub_ratings"),
+    ]
     order = Window.partitionBy("_id").orderBy(F.col("reason").isNotNull(), F.col("date").desc_nulls_last(), *ties)
     place = F.col("_place")
     repeats = (place > 1) & F.col("reason").isNull()

@@ -54,10 +54,11 @@ def selected(counts: DataFrame, settings: PairSettings) -> DataFrame:
     )
     # A verb as feature ("runs smoothly") is no noun phrase, so its pairs give its frequency.
     frequency = F.greatest(F.max("count").over(feature), F.sum(F.when(~is_phrase, F.col("count"))).over(feature))
+    observed = F.max("with_discriminator").over(feature)
     expected = F.max(F.when(is_phrase, F.col("count"))).over(feature) * chance
     measured = counts.where(F.col("count") >= least).withColumns({
         "feature_count": frequency,
-        "pmi": (F.max("with_discriminator").over(feature) + _PMI_SMOOTHING) / (F.coalesce(expected, F.lit(0)) + _PMI_SMOOTHING),
+        "pmi": (observed + _PMI_SMOOTHING) / (F.coalesce(expected, F.lit(0)) + _PMI_SMOOTHING),
         "cor": F.col("count") / frequency,
     })  # fmt: skip
     is_feature = (F.col("feature_count") >= settings.min_feature_count) & (F.col("pmi") >= settings.min_pmi)

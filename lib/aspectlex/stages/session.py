@@ -33,12 +33,10 @@ _LAPTOP_DEFAULTS = {
     "spark.driver.bindAddress": "127.0.0.1",
     "spark.python.daemon.module": "aspectlex.stages.daemon",
 }
-# The JVM only moves bytes here, so its optimising compiler would take more from the Python workers than it saves.
-_SHORT_JOB_JAVA_OPTIONS = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
+# On a few cores, the JVM's optimising compiler and collector threads cost the Python workers more than they save.
+_JAVA_OPTIONS = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC" if (os.cpu_count() or 1) <= 4 else ""
 _USER_ERROR = re.compile(rf"^{UserError.__module__}\.UserError: (.*)", re.MULTILINE)
-_FILE_ERROR = re.compile(
-    r"(?:IOException|EOFException|FileNotFoundException|ZipException|AccessControlException): (.*)|(\[FAILED_READ_FILE.*)"
-)
+_FILE_ERROR = re.compile(r"(?:IO|EOF|FileNotFound|Zip|AccessControl)Exception: (.*)|(\[FAILED_READ_FILE.*)")
 
 
 def _find_java() -> None:
@@ -54,9 +52,8 @@ def _find_java() -> None:
 def _launch(master: str | None) -> None:
     """Start the JVM, as spark-submit would have done, with its chatter kept off the terminal."""
     _find_java()
-    os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
     conf = SparkConf(loadDefaults=False).set("spark.driver.memory", os.environ.get("SPARK_DRIVER_MEMORY", "4g"))
-    conf.set("spark.driver.defaultJavaOptions", _SHORT_JOB_JAVA_OPTIONS).set("spark.ui.showConsoleProgress", "false")
+    conf.set("spark.driver.defaultJavaOptions", _JAVA_OPTIONS).set("spark.ui.showConsoleProgress", "false")
     with tempfile.TemporaryFile() as log:
         try:
             gateway = launch_gateway(conf.setMaster(master) if master else conf, {"stderr": log})
@@ -80,6 +77,8 @@ def start_spark(master: str | None = None) -> SparkSession:
     conf = SparkConf()
     conf.setMaster(master or conf.get("spark.master", "local[*]"))
     is_local = conf.get("spark.master", "").startswith("local")
+    if is_local:
+        os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
     for key, value in (_DEFAULTS | (_LAPTOP_DEFAULTS if is_local else {})).items():
         conf.setIfMissing(key, value)
     # Spark configures log4j when it first logs, which would undo a level set before then.

@@ -48,9 +48,9 @@ def parse(documents: Sequence[str], languages: Sequence[str | None], english_par
     for language in LANGUAGES:
         rows = np.flatnonzero([found == language for found in languages])
         order[rows], done = np.arange(done, done + len(rows)), done + len(rows)
-        batch_of_row = np.cumsum([len(documents[row]) for row in rows]) // _BATCH_CHARACTERS
+        batch_of_row = np.cumsum([len(documents[row]) for row in rows.tolist()]) // _BATCH_CHARACTERS
         for part in np.split(rows, np.flatnonzero(np.diff(batch_of_row)) + 1) if len(rows) else []:
-            batches.append(encode(analyser(language, english_parser)([documents[row] for row in part])))
+            batches.append(encode(analyser(language, english_parser)([documents[row] for row in part.tolist()])))
     return pa.concat_batches(batches).take(order)
 
 

@@ -8,13 +8,15 @@ from aspectlex.arrays import Array, ranges, shifted
 from aspectlex.text.candidates import Analysis, Mark, follows, mark_tokens, runs, word_marks
 from aspectlex.text.en import grammar as g
 from aspectlex.text.en import syntax as sx
+from aspectlex.text.en.adjective_rules import AdjectiveRules
 from aspectlex.text.en.fast_parser import FastParser
-from aspectlex.text.en.pairs import PairRules
+from aspectlex.text.en.pairs import Pairs
 from aspectlex.text.en.scope import Scope
 from aspectlex.text.en.spacy_parser import SpacyParser
 from aspectlex.text.en.syntax import Parser, Syntax
 from aspectlex.text.en.tokenizer import Tokenizer
 from aspectlex.text.en.tree import Tree, tagged
+from aspectlex.text.en.verb_and_noun_rules import VerbAndNounRules
 from aspectlex.text.tokens import Column, Kind, Tokens
 
 FAST_PARSER = "fast"
@@ -63,45 +65,52 @@ class EnglishAnalyser:
         tree = Tree(tokens, syntax, has["hyphen"])
         scope = Scope(tree, follows(has["supposing"], opens_clause), follows(has["wishing"], opens_clause))
 
-        is_noun = tagged(syntax.tags, sx.NOUNS) & (tokens.kinds == Kind.WORD)
-        modifies = np.isin(syntax.labels, (sx.AMOD, sx.COMPOUND))
-        # "wait staff", "operating system", "fried rice"
-        before_noun = modifies & shifted(is_noun, -1) & ~has["never_in_name"] & ~shifted(has["degree"], 1)
-        is_noun |= before_noun & tagged(syntax.tags, sx.VERBS) & ~shifted(tagged(syntax.tags, sx.ADVERB), 1)
-        is_noun |= tagged(syntax.tags, sx.NUMBER) & shifted(tagged(syntax.tags, sx.NAME), 1)  # "Windows 7"
-        is_adjective = tagged(syntax.tags, sx.ADJECTIVES) | (has["adjective"] & (~is_noun | modifies))
-        is_adjective &= ~(tagged(syntax.tags, sx.ADVERB) & (has["degree"] | has["adverb"]))
-        is_adjective &= ~(has["verb"] & tagged(syntax.tags, sx.VERBS))
-        is_adjective |= tagged(syntax.tags, sx.PARTICIPLE + sx.GERUND) & (
-            (syntax.labels == sx.ACOMP) | shifted(has["degree"], 1)
-        )
-        is_adjective |= is_noun & shifted(has["before_adjective"], 1) & ~modifies  # an unknown word: "very janky"
-        starts, ends = _noun_phrases(is_noun & ~is_adjective, tree.continues_word, opens_clause)
+        is_noun, is_adjective, may_name = _word_classes(tokens, syntax, has)
+        starts, ends = _noun_phrases(is_noun, tree.continues_word, opens_clause)
         marks[ends - 1] |= Mark.ENDS_PHRASE
         phrase_start, phrase_end = np.zeros((2, len(tokens)), np.int32)
         inside = ranges(starts, ends - starts)
         phrase_start[inside], phrase_end[inside] = np.repeat(starts, ends - starts), np.repeat(ends, ends - starts)
 
-        rules = PairRules(tree, scope, phrase_start, phrase_end, before_noun & tagged(syntax.tags, sx.ADJECTIVE))
+        pairs = Pairs(tree, phrase_start, phrase_end, may_name)
+        adjectives, others = AdjectiveRules(tree, scope, pairs), VerbAndNounRules(tree, scope, pairs)
         free = np.ones(len(tokens), bool)
         for start in np.flatnonzero(has["idiom"] & shifted(has["idiom_second"], -1)).tolist():
             for idiom in g.IDIOMS:
                 end = start + len(idiom)
                 if tuple(tree.words[start:end]) == idiom and end <= tree.sentence_end[start]:
-                    rules.idiom(start, end)
+                    adjectives.idiom(start, end)
                     free[start:end] = False
         for rule, applies in (
-            (rules.adjective, is_adjective),
-            (rules.adverb, has["adverb"] & tagged(syntax.tags, sx.ADVERB)),
-            (rules.verb, has["verb"] & tagged(syntax.tags, sx.VERBS)),
-            (rules.noun, has["noun"] & is_noun & (syntax.labels != sx.COMPOUND)),
-            (rules.abundance, has["abundance"]),
-            (rules.advice, has["urging"] & tagged(syntax.tags, sx.VERBS)),
-            (rules.absence, has["absence"]),
+            (adjectives.adjective, is_adjective),
+            (adjectives.adverb, has["adverb"] & tagged(syntax.tags, sx.ADVERB)),
+            (others.verb, has["verb"] & tagged(syntax.tags, sx.VERBS)),
+            (others.noun, has["noun"] & is_noun & (syntax.labels != sx.COMPOUND)),
+            (others.abundance, has["abundance"]),
+            (others.advice, has["urging"] & tagged(syntax.tags, sx.VERBS)),
+            (others.absence, has["absence"]),
         ):
             for token in np.flatnonzero(applies & free).tolist():
                 rule(token)
-        return Analysis(tokens, marks, list(map(tree.text, starts.tolist(), ends.tolist())), rules.found)
+        return Analysis(tokens, marks, list(map(tree.text, starts.tolist(), ends.tolist())), pairs.found)
+
+
+def _word_classes(tokens: Tokens, syntax: Syntax, has: dict[str, Array]) -> tuple[Array, Array, Array]:
+    """The nouns, the adjectives, and the adjectives that may be part of a name: the tags, mended for review text."""
+    is_noun = tagged(syntax.tags, sx.NOUNS) & (tokens.kinds == Kind.WORD)
+    modifies = np.isin(syntax.labels, (sx.AMOD, sx.COMPOUND))
+    # "wait staff", "operating system", "fried rice"
+    before_noun = modifies & shifted(is_noun, -1) & ~has["never_in_name"] & ~shifted(has["degree"], 1)
+    is_noun |= before_noun & tagged(syntax.tags, sx.VERBS) & ~shifted(tagged(syntax.tags, sx.ADVERB), 1)
+    is_noun |= tagged(syntax.tags, sx.NUMBER) & shifted(tagged(syntax.tags, sx.NAME), 1)  # "Windows 7"
+    is_adjective = tagged(syntax.tags, sx.ADJECTIVES) | (has["adjective"] & (~is_noun | modifies))
+    is_adjective &= ~(tagged(syntax.tags, sx.ADVERB) & (has["degree"] | has["adverb"]))
+    is_adjective &= ~(has["verb"] & tagged(syntax.tags, sx.VERBS))
+    is_adjective |= tagged(syntax.tags, sx.PARTICIPLE + sx.GERUND) & (
+        (syntax.labels == sx.ACOMP) | shifted(has["degree"], 1)
+    )
+    is_adjective |= is_noun & shifted(has["before_adjective"], 1) & ~modifies  # an unknown word: "very janky"
+    return is_noun & ~is_adjective, is_adjective, before_noun & tagged(syntax.tags, sx.ADJECTIVE)
 
 
 def _noun_phrases(is_noun: Array, continues_word: Array, opens_clause: Array) -> tuple[Array, Array]:

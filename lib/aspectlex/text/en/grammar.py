@@ -95,6 +95,10 @@ def inflections(verb: str) -> set[str]:
     return forms | {verb, verb + "s", _IRREGULAR_VERBS.get(verb, verb)}
 
 
+SENSES = {form: verb for verb in words("look feel taste sound smell") for form in inflections(verb)}
+PLAIN_VERBS = LINKING_VERBS | HAVE | DO | words("go goes went come comes came know knew")
+
+
 def _by_form(word_class: str) -> dict[str, str]:
     entries = (entry.partition(" ") for entry in shipped_lists("en")[word_class])
     return {form + gap + rest: verb + gap + rest for verb, gap, rest in entries for form in inflections(verb)}

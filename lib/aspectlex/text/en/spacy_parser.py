@@ -33,7 +33,7 @@ class SpacyParser:
             places = start + np.flatnonzero(tokens.kinds[start:end] != Kind.BREAK)
             words = [plain(tokens.vocabulary.pieces[i]) for i in tokens.ids[places]]
             # The parser may split a sentence further, but not join two.
-            opens = [True if opens else None for opens in tokens.opens_sentence[places]]
+            opens: list[int | None] = [True if opens else None for opens in tokens.opens_sentence[places]]
             return Doc(self._nlp.vocab, words=words, sent_starts=opens), places
 
         return self._nlp.pipe((unparsed(*text) for text in pairwise(tokens.bounds)), as_tuples=True, batch_size=32)
