@@ -73,3 +73,8 @@ def test_a_word_list_with_no_polarity_is_refused(tmp_path):
     (tmp_path / "words.txt").write_text("zib\ngrolk\n")
     with pytest.raises(UserError, match="no polarity"):
         read_word_file(tmp_path / "words.txt")
+
+
+def test_stars_that_run_against_the_words_are_not_used():
+    model = trained(["Wonderful, so zibby.", "Terrible, so grolk."] * 50, stars=np.array([1.0, 5.0] * 50))
+    assert np.sign(model.scores(parsed(["so zibby", "so grolk"]))[0]).tolist() == [1, -1]

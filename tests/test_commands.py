@@ -41,6 +41,7 @@ def test_annotate_applies_the_chosen_domain(run, refusal, demo_out, tmp_path):
     arguments = ["annotate", reviews, "--lexicon", demo_out, "--to", tmp_path / "a.jsonl"]
     assert "--domain" in refusal(*arguments)
     assert "phones, restaurants" in refusal(*arguments, "--domain", "cars")
+    assert "would be overwritten" in refusal(*arguments, "--to", reviews)
     run(*arguments, "--domain", "restaurants")
     first, second = read_lines(tmp_path / "a.jsonl")
     assert [(m["feature"], m["polarity"]) for m in first["mentions"]] == [("soup", "negative")]

@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from aspectlex.alignment import roles
 from aspectlex.alignment.catalogue import Catalogue, Product
 from aspectlex.alignment.discovery import survey_names
 from aspectlex.alignment.phrase_index import PhraseIndex, phrase_hashes
@@ -114,3 +115,11 @@ def test_an_unnamed_item_is_called_what_its_reviews_call_it():
     texts, items = ["The D90 is fine."] * 20 + ["Like an iPad."] * 4 + ["Hm."] * 16, ["x"] * 20 + ["y"] * 20
     texts, items = texts + ["Not an iPad."] * 40, items + ["air"] * 40
     assert Catalogue(PRODUCTS).infer_titles(texts, items) == {"x": "90 d", "y": ""}
+
+
+def test_the_rules_do_a_bounded_amount_of_work_per_mention_in_an_endless_sentence(monkeypatch):
+    calls, joins = [], roles._joins
+    monkeypatch.setattr(roles, "_joins", lambda *arguments: calls.append(None) or joins(*arguments))
+    found = aligned("屏幕很好比小米10好" * 500)
+    assert len(found) >= 1000
+    assert len(calls) < 100 * len(found)

@@ -25,7 +25,7 @@ def test_every_row_is_used_or_rejected_with_a_reason(spark):
         spark,
         '{"review_id": "007", "text": "old", "date": "2020-01-01"}',
         '{"review_id": "007", "text": "new \\ud83d", "date": "2021-01-01T10:00:00", "rating": "n/a"}',
-        '{"review_id": 8, "Text": "很好", "rating": "4"}',
+        '{"Review ID": " 8", "Text": "很好", "rating": "4"}',
         '{"review_id": "a", "text": null}',
         '{"review_id": "b", "text": "muy bueno el producto"}',
         '{"review_id": "c", "text": "' + "x" * 51 + '"}',

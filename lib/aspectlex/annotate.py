@@ -16,7 +16,7 @@ from aspectlex.errors import UserError
 from aspectlex.mentions import MentionFinder
 from aspectlex.model import Model, by_lexicon
 from aspectlex.reading.files import local_records
-from aspectlex.reading.reviews import review_batches
+from aspectlex.reading.reviews import by_plain_name, review_batches
 from aspectlex.schemas import DEFAULT_DOMAIN
 from aspectlex.text.language import language_of
 from aspectlex.text.parses import Parses
@@ -36,7 +36,7 @@ def choose_domain(model: Model, wanted: str | None) -> str | None:
 def input_products(inputs: Sequence[str], settings: Settings) -> list[Product]:
     """The catalogue that the reviews' own name and parent columns form, if the first row has either."""
     first = next(local_records(inputs, settings.input.encoding), None)
-    if not first or not {"product_title", "parent_asin"} & {name.strip().lower() for name in first.fields or {}}:
+    if not first or not {"product_title", "parent_asin"} & by_plain_name(first.fields or {}).keys():
         return []
     batches = review_batches(local_records(inputs, settings.input.encoding), settings.input)
     table = pa.Table.from_batches(batch.select(["item_id", "item_name", "parent_id"]) for batch in batches)

@@ -3,6 +3,7 @@
 from argparse import Namespace
 from collections.abc import Iterator
 from importlib.resources import as_file, files
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from aspectlex.config import Settings, load_settings
@@ -110,9 +111,12 @@ def _model_and_settings(args: Namespace) -> tuple["Model", Settings]:
 
 def annotate(args: Namespace) -> None:
     from aspectlex.annotate import Annotator, input_products
+    from aspectlex.reading.files import local_files
     from aspectlex.reading.local import LocalReviews
     from aspectlex.writing import write_json_lines
 
+    if any(path.resolve() == Path(args.to).resolve() for path in local_files(args.inputs)):
+        raise UserError(f"{args.to} is an input, and would be overwritten")
     model, settings = _model_and_settings(args)
     annotator = Annotator(
         model, settings, _products(args, settings) + input_products(args.inputs, settings), args.domain

@@ -54,6 +54,9 @@ def take_census(ingested: DataFrame, settings: Settings) -> Census:
     check_counts(census.sizes.total(), census.rejected, commonest.example if commonest else "")
     if {domain for _, domain in census.sizes} == {UNKNOWN_DOMAIN}:
         raise UserError(f"setting input.domain_column: no review has a value in {settings.input.domain_column!r}")
+    label = classify.rating_label(settings.reviews.supervision)
+    if label is not None and used(ingested).select(label.alias("label")).dropna().isEmpty():
+        raise UserError(f"setting reviews.supervision: no review has what {settings.reviews.supervision!r} needs")
     return census
 
 

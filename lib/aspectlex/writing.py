@@ -20,6 +20,10 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 def replacing(path: str) -> Iterator[Path]:
     """A scratch path beside `path`, which takes its place if the block succeeds."""
     target = Path(path)
+    if target.is_char_device() or target.is_fifo():  # /dev/stdout and its like cannot be replaced
+        yield target
+        return
+    target = target.resolve()
     scratch = target.with_name(f".{target.name}.{os.getpid()}.part")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)

@@ -110,7 +110,8 @@ def c6(document: Document, sentence: int, aspects: list[int]) -> Iterator[Requir
 def owner(document: Document, sentence: int, aspects: list[int]) -> Iterator[Requirement]:
     """An aspect belongs to the object that the wording gives it to."""
     for aspect in aspects if sentence in document.mentions_in else []:
-        if owners := [m.object for m in document.mentions_in[sentence] if owns(document, m, document.aspects[aspect])]:
+        span = document.aspects[aspect]
+        if owners := [m.object for m in document.mentions_near(sentence, span[0]) if owns(document, m, span)]:
             yield _among([aspect], *owners)
 
 
@@ -121,7 +122,7 @@ def standard(document: Document, sentence: int, aspects: list[int]) -> Iterator[
     for aspect in aspects if measured_against else []:
         start = document.aspects[aspect][0]
         # An object that is named twice has the part that it plays nearer to the aspect.
-        far_to_near = sorted(document.mentions_in[sentence], key=lambda mention: -abs(mention.start - start))
+        far_to_near = sorted(document.mentions_near(sentence, start), key=lambda mention: -abs(mention.start - start))
         nearest = {mention.object: mention for mention in far_to_near}.values()
         if barred := {m.object for m in nearest if m in measured_against and in_one_sentence(document, m.start, start)}:
             yield _among([aspect], *set(range(len(document.names))) - barred)
@@ -132,7 +133,8 @@ def own_item(document: Document, sentence: int, aspects: list[int]) -> Iterator[
     """A review is about its own item, except where it dwells on another: "I sold my D90. Its focus was slow"."""
     if document.own is not None:
         for aspect in aspects:
-            other = topic(document, sentence, document.aspects[aspect])
-            named_here = any(mention.object == other for mention in document.mentions_in.get(sentence, []))
+            span = document.aspects[aspect]
+            other = topic(document, sentence, span)
+            named_here = any(mention.object == other for mention in document.mentions_near(sentence, span[0]))
             # Where both are in sight, the classifier chooses between them.
             yield _among([aspect], document.own if other is None else other, *[document.own] * named_here)

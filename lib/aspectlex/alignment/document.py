@@ -8,6 +8,7 @@ from typing import NamedTuple
 from aspectlex.alignment.comparatives import comparative_words
 
 Span = tuple[int, int]
+_NEAR = 8
 
 
 class ObjectMention(NamedTuple):
@@ -34,6 +35,8 @@ class Document:
     own: int | None = None
     """The object under review. It is a candidate even if the text never names it."""
     _comparisons: dict[int, list[Span]] = field(default_factory=dict, init=False, repr=False)
+    standards_found: dict[int, set[ObjectMention]] = field(default_factory=dict, init=False, repr=False)
+    """The cache of `roles.standards`."""
 
     def sentence_at(self, offset: int) -> int:
         return max(bisect_right(self.sentence_starts, offset) - 1, 0)
@@ -49,6 +52,12 @@ class Document:
         for mention in self.mentions:
             found.setdefault(self.sentence_at(mention.start), []).append(mention)
         return found
+
+    def mentions_near(self, sentence: int, offset: int) -> list[ObjectMention]:
+        """The sentence's few mentions around an offset. Rules read only these, so an endless sentence stays cheap."""
+        mentions = self.mentions_in.get(sentence, [])
+        place = bisect_right(mentions, offset, key=lambda mention: mention.start)
+        return mentions[max(place - _NEAR, 0) : place + _NEAR]
 
     @cached_property
     def aspects_in(self) -> dict[int, list[int]]:
@@ -86,7 +95,7 @@ class Document:
         mentions = self.mentions_in.get(sentence, [])
         if len({mention.object for mention in mentions}) != 2:
             return None
-        for start, _ in self.comparative_words(sentence):
+        for start, _ in self.comparative_words(sentence)[:_NEAR]:
             before = {mention.object for mention in mentions if mention.start < start}
             after = {mention.object for mention in mentions if mention.start >= start}
             if len(before) == len(after) == 1:

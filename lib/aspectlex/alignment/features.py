@@ -1,6 +1,7 @@
 """Numbers that describe each (aspect, object mention) pair of a batch. None names a product or a language's word."""
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -37,9 +38,10 @@ def _mention_rows(document: Document, offset: int, first_post: int) -> list[tupl
     for sentence, mentions in document.mentions_in.items():
         measured_against, words = standards(document, sentence), document.comparative_words(sentence)
         for start, end, named in mentions:
+            leads = bisect_left(words, (end, 0)) < bisect_left(words, (end + 12, 0))
             rows.append((
                 offset + start, offset + end, first_post + sentence * bool(document.replies), named,
-                (start, end, named) in measured_against, any(0 <= at - end < 12 for at, _ in words), bool(words),
+                (start, end, named) in measured_against, leads, bool(words),
                 named == document.mentions[0].object, frequency[named] == most, frequency[named], len(frequency),
             ))  # fmt: skip
     return rows

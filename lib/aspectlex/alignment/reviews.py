@@ -69,7 +69,7 @@ def align_reviews(reviews: Sequence[Review], aligner: Aligner) -> list[dict[int,
 
 def _compared_with(document: Document, opinion: int, subject: int | None) -> list[int]:
     """The other side of the comparison that an opinion makes. English names it after the opinion, Chinese before."""
-    near = (
-        m for m in standards(document, document.sentence_at(opinion)) if abs(m.start - opinion) <= _COMPARISON_REACH
-    )
+    sentence = document.sentence_at(opinion)
+    measured_against = standards(document, sentence).intersection(document.mentions_near(sentence, opinion))
+    near = (m for m in measured_against if abs(m.start - opinion) <= _COMPARISON_REACH)
     return sorted({m.object for m in near if m.start > opinion or not document.text[opinion].isascii()} - {subject})

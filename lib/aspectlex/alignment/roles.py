@@ -1,10 +1,11 @@
 """The part that an object plays in its sentence, told from the words right beside it."""
 
 import re
+from bisect import bisect_left, bisect_right
 
 from aspectlex.alignment.document import Document, ObjectMention, Span
 
-_REACH = 40
+_REACH, _LONGEST_SENTENCE = 40, 1000
 _DETERMINERS = (
     r"(?:(?:the|a|an|my|our|his|her|this|that|your|any|most|other|some|old|new|previous|original|first|\w+'s)\s+){0,3}"
 )
@@ -40,24 +41,28 @@ _PRONOUN_FIRST = re.compile(r"\W*(?:(?:but|and|while)\s+)?(?:its|it|that one)\b|
 _PAST = re.compile(r"\b(?:was|were|had|did|took|kept|broke|died|froze|stopped|worked)\b|以前|之前|当时|原来")
 
 
-def standards(document: Document, sentence: int) -> list[ObjectMention]:
+def standards(document: Document, sentence: int) -> set[ObjectMention]:
     """The mentions that something else is measured against: B and C in "A is faster than B or C"."""
-    found: list[ObjectMention] = []
-    mentions = document.mentions_in.get(sentence, [])
-    words, previous_end = document.comparative_words(sentence) if mentions else [], 0
-    for mention in mentions:
-        after_word = any(previous_end <= end and _joins(_TO_STANDARD, document, end, mention.start) for _, end in words)
-        listed = found and _joins(_LISTED, document, found[-1].end, mention.start)
-        peers = _PEERS.match(document.text, mention.start, mention.end) or _FIELD.match(document.text, mention.end)
-        if after_word or listed or peers:
-            found.append(mention)
-        previous_end = mention.end
-    return found
+    if sentence not in document.standards_found:
+        found = document.standards_found[sentence] = set()
+        mentions, previous = document.mentions_in.get(sentence, []), ObjectMention(0, 0, -1)
+        word_ends = sorted(end for _, end in document.comparative_words(sentence)) if mentions else []
+        for mention in mentions:
+            since_previous = word_ends[bisect_left(word_ends, previous.end) : bisect_right(word_ends, mention.start)]
+            after_word = any(_joins(_TO_STANDARD, document, end, mention.start) for end in since_previous)
+            listed = previous in found and _joins(_LISTED, document, previous.end, mention.start)
+            peers = _PEERS.match(document.text, mention.start, mention.end) or _FIELD.match(document.text, mention.end)
+            if after_word or listed or peers:
+                found.add(mention)
+            previous = mention
+    return document.standards_found[sentence]
 
 
 def in_one_sentence(document: Document, first: int, second: int) -> bool:
     """In a thread, the document's "sentences" are whole posts."""
-    return not _STOP.search(document.text, min(first, second), max(first, second))
+    return abs(first - second) <= _LONGEST_SENTENCE and not _STOP.search(
+        document.text, min(first, second), max(first, second)
+    )
 
 
 def owns(document: Document, mention: ObjectMention, aspect: Span) -> bool:
@@ -76,7 +81,7 @@ def _joins(pattern: re.Pattern[str], document: Document, start: int, end: int) -
 def topic(document: Document, sentence: int, aspect: Span) -> int | None:
     """The object that the words before an aspect are talking about, if they show one."""
     text, (start, end) = document.text, document.sentence_span(sentence)
-    mentions = document.mentions_in.get(sentence, [])
+    mentions = document.mentions_near(sentence, aspect[0])
     if owners := [mention for mention in mentions if owns(document, mention, aspect)]:
         return owners[-1].object
     measured_against = standards(document, sentence)
@@ -87,14 +92,14 @@ def topic(document: Document, sentence: int, aspect: Span) -> int | None:
         is_subject = _PREDICATES.match(text, last.end) and not _GOVERNED.search(
             text, max(last.start - _REACH, 0), last.start
         )
-        is_setting = _SETTING.fullmatch(text, start, last.start)
+        is_setting = _joins(_SETTING, document, start, last.start)
         refers_back = _REFERS_BACK.search(text, last.end, aspect[1]) or (
             _THEN_IT.match(text, aspect[1]) and text[aspect[0] : aspect[1]].endswith("ed")  # "had a D90 and loved it"
         )
         return last.object if is_subject or is_setting or refers_back else None
     # "Its focus was slow" continues the sentence before, if that one left the reader with one object.
-    earlier = document.mentions_in.get(sentence - 1)
-    opener = earlier and _PRONOUN_FIRST.match(text, start)
+    earlier = document.mentions_near(sentence - 1, start)
+    opener = earlier and aspect[0] - start <= _LONGEST_SENTENCE and _PRONOUN_FIRST.match(text, start)
     if earlier and opener and not _TURNS_AWAY.search(text, opener.end(), max(aspect[0], opener.end())):
         subjects = [m for m in earlier if m not in standards(document, sentence - 1)]
         if _PAST.search(text, start, min(end, aspect[1] + _REACH)):

@@ -71,13 +71,14 @@ class SelfTrained:
 
 
 def _seed_labels(list_scores: Array, stars: Array) -> tuple[Array, Array]:
-    """Each review's label, and whether it is sure enough to learn from. Stars, where clear, outrank the list."""
+    """Each review's label, and whether it is sure enough to learn from. Clear stars outrank the list, unless
+    they run against it as a whole, as they do where 1 is best."""
     positive, sure = list_scores > 0, np.zeros(len(list_scores), bool)
     for side in (list_scores > 0, list_scores < 0):
         if side.any():
             sure[side] = abs(list_scores[side]) >= np.quantile(abs(list_scores[side]), _UNSURE_SHARE)
     high, low = stars >= 4, stars <= 2
-    if min(high.sum(), low.sum()) >= _LEAST_REVIEWS_PER_CLASS:
+    if min(high.sum(), low.sum()) >= _LEAST_REVIEWS_PER_CLASS and list_scores[high].mean() >= list_scores[low].mean():
         return np.where(high | low, high, positive), high | low | (sure & np.isnan(stars))
     return positive, sure
 

@@ -81,7 +81,7 @@ def csv_records(name: str, content: bytes, encoding: str | None) -> Iterator[Rec
             return
         except csv.Error as error:
             raise UserError(f"{name}:{line}: {error}. A quote inside a quoted cell must be doubled") from error
-        if not any(cells):
+        if not any(map(str.strip, cells)):
             continue
         if header is None:
             header = cells

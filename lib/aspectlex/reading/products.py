@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from aspectlex.alignment.catalogue import Product
 from aspectlex.errors import UserError
 from aspectlex.reading.files import Record
-from aspectlex.reading.reviews import as_text
+from aspectlex.reading.reviews import as_text, by_plain_name
 
 
 def products_from(records: Iterable[Record]) -> list[Product]:
@@ -13,7 +13,7 @@ def products_from(records: Iterable[Record]) -> list[Product]:
     for source, fields, raw in records:
         if fields is None:
             raise UserError(f"{source}: malformed product: {raw[:200]}")
-        given = {name.strip().lower(): value for name, value in fields.items()}
+        given = by_plain_name(fields)
         name = as_text(given.get("name") or given.get("product_title") or given.get("title"))
         product_id = as_text(given.get("id")) or as_text(given.get("item_id")) or name
         if product_id is None:

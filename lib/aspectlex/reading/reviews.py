@@ -7,6 +7,7 @@ import math
 import re
 from collections.abc import Iterable, Iterator
 from datetime import date
+from functools import lru_cache
 from itertools import islice
 from typing import Any
 
@@ -49,6 +50,20 @@ def as_text(value: Any) -> str | None:
     return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
 
 
+def by_plain_name(fields: dict[str, Any]) -> dict[str, Any]:
+    """So that "Review ID" is `review_id`."""
+    return {plain_name(name): value for name, value in fields.items()}
+
+
+@lru_cache(maxsize=1000)
+def plain_name(name: str) -> str:
+    return "_".join(name.lower().split())
+
+
+def _as_key(value: Any) -> str | None:
+    return (as_text(value) or "").strip() or None
+
+
 def _stars(value: Any) -> float:
     if not 0 <= (stars := float(value)) <= 5:
         raise ValueError
@@ -68,15 +83,13 @@ _READERS = {
 
 
 def _review(fields: dict[str, Any], settings: InputSettings) -> dict[str, Any]:
-    given = {name.strip().lower(): value for name, value in fields.items()}
-    row: dict[str, Any] = {
-        name: as_text(given.get(name)) for name in ("review_id", "title", "text", "user_id", "label")
-    }
-    row["item_name"], row["parent_id"] = as_text(given.get("product_title")), as_text(given.get("parent_asin"))
-    row["item_id"] = as_text(given.get("item_id")) or row["parent_id"] or row["item_name"]
+    given = by_plain_name(fields)
+    row: dict[str, Any] = {name: _as_key(given.get(name)) for name in ("review_id", "user_id", "label")}
+    row["item_name"], row["parent_id"] = _as_key(given.get("product_title")), _as_key(given.get("parent_asin"))
+    row["item_id"] = _as_key(given.get("item_id")) or row["parent_id"] or row["item_name"]
     column = settings.domain_column
-    row["domain"] = as_text(given.get(column.lower())) or UNKNOWN_DOMAIN if column else DEFAULT_DOMAIN
-    row |= {name: as_text(given.get(name.lower())) for name in settings.keep_columns}
+    row["domain"] = _as_key(given.get(plain_name(column))) or UNKNOWN_DOMAIN if column else DEFAULT_DOMAIN
+    row |= {name: as_text(given.get(name.lower())) for name in ("title", "text", *settings.keep_columns)}
     unread = []
     for name, read in _READERS.items():
         row[name] = None
@@ -138,5 +151,5 @@ def check_counts(used: int, rejected: dict[str, int], example: str) -> None:
     if not used or 2 * (rejected.get(MALFORMED, 0) + rejected.get(NO_TEXT_COLUMN, 0)) > used + sum(rejected.values()):
         hint = " The review must be in a column named `text`." if NO_TEXT_COLUMN in rejected else ""
         raise UserError(
-            f"{'most' if used else 'all'} rows were rejected ({listing(rejected)}).{hint} For example, {example[:300]}"
+            f"{'most' if used else 'all'} rows were rejected ({listing(rejected)}).{hint} For example, {' '.join(example[:300].split())}"
         )

@@ -21,7 +21,8 @@ from aspectlex.stages.frames import LEXICON, map_batches
 from aspectlex.text.parses import Parses
 
 _MOST_CLASSIFIERS = 32
-_SAMPLED_CHARACTERS = 5000  # longer reviews stay out of the sample, which bounds the driver's memory
+_MOST_UNREAD = 0.05
+_SAMPLED_BYTES = 5000  # longer reviews stay out of the sample, which bounds the driver's memory
 
 
 def classifier_columns(settings: ReviewSettings) -> list[str]:
@@ -52,14 +53,22 @@ def train_classifiers(
         members = (F.col("language") == language) & (F.lit(domain == SHARED) | (F.col("domain") == domain))
         drawn = F.col("digest") % 1_000_000 < 1_000_000 * settings.sample_size // size + 1
         rows = parsed.where(members & drawn).select(
-            "digest", "review_id", "item_id", "rating", "title", "text", "tokens", "phrases"
+            "digest", "review_id", "item_id", "rating", "unread", "title", "text", "tokens", "phrases"
         )
-        rows = rows.where(F.coalesce(F.octet_length("text"), F.lit(0)) <= _SAMPLED_CHARACTERS)
+        rows = rows.where(F.coalesce(F.octet_length("text"), F.lit(0)) <= _SAMPLED_BYTES)
         table = rows.toArrow().sort_by([("digest", "ascending"), ("review_id", "ascending")])
         if not len(table):
             continue
         sample = Parses(table.combine_chunks().to_batches()[0])
-        stars = table["rating"].to_numpy() if settings.supervision == "auto" else np.full(len(table), np.nan)
+        # Many ratings above five show another scale, on which the rest are not stars either.
+        off_scale = sum("rating" in names for names in table["unread"].drop_null().to_pylist()) > _MOST_UNREAD * len(
+            table
+        )
+        stars = (
+            table["rating"].to_numpy()
+            if settings.supervision == "auto" and not off_scale
+            else np.full(len(table), np.nan)
+        )
         classifier = train_review_model(sample, language, stars, settings.classifier == "paper")
         texts = pa.table({"item_id": table["item_id"], "document": sample.documents})
         learnt[language, domain] = Learnt(classifier, survey_names(sample.documents, language), texts)

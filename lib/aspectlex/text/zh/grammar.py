@@ -23,6 +23,11 @@ WISHING = words("希望 但愿 期待 建议 应该")
 QUESTION_ENDS = words("吗 么")
 BUT = words("但 但是 不过 可是 只是 然而 却 可惜")
 
+# The writer's company, and the review itself: 老妈很满意 and 五星好评 judge no feature.
+_NON_FEATURES = words(
+    "老妈 老爸 老人 老人家 父母 媳妇 小孩 小孩子 小朋友 弟弟 妹妹 姐姐 哥哥 女朋友 男朋友 亲们 家里人 五星 全五星"
+)
+
 _FUNCTION_WORDS = {
     DEGREE: EXCESS | MILDLY_AGAINST | ENOUGH | COMPARATIVE | words("""
         很 非常 特别 十分 相当 挺 蛮 超 超级 极 极其 极为 最 比较 较 较为 特 巨 贼 格外 尤其 无比 那么
@@ -40,7 +45,7 @@ _FUNCTION_WORDS = {
     AND: words("和 与 及 以及 跟 而且 并且 且 、 还有"),
     POINTER: words("""
         这 这个 这款 这种 这家 这本 这台 这次 那个 该 此 它 他们 你们 一次 一个 一款 一家 一本"""),
-    OTHER: BUT - {"却", "可惜"} | SUPPOSING | WISHING | QUESTION_ENDS | words("""
+    OTHER: _NON_FEATURES | BUT - {"却", "可惜"} | SUPPOSING | WISHING | QUESTION_ENDS | words("""
         感到 看到 见到 找到 遇到 看看 带来 比如 可能 估计 相信 不像 没吃过 想象 想像 想象中 想像中 发现
         有时候 需要 脸上 时候 时 人 我 个人 朋友 家人 老婆 老公 妈妈 爸爸 孩子 儿子 女儿 同事 大家 事
         事情 话 样子 结果 原因 情况 问 说 买 来 去 到 给 让 要 想 能 用 看 做 收到 知道 应 打 送 拿
