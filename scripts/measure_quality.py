@@ -10,6 +10,7 @@ import argparse
 import contextlib
 import io
 import json
+import random
 import subprocess
 import sys
 from pathlib import Path
@@ -66,14 +67,14 @@ class Bench:
                 f"{name} lexicon",
                 "lexicon",
                 scratch,
-                *(self.data / "triplets" / f"{n}.jsonl.gz" for n in lexicon_labels),
+                *self.triplets(lexicon_labels),
             )
         if (probes := self.data / "probes" / f"{name}.tsv").exists():
             self.score(f"{name} probes", "probes", scratch, probes)
         if name != "zh_ecommerce":
             self.run("export", out, "--table", "reviews", "--to", scratch)
             self.score(f"{name} reviews", "reviews", scratch, corpus)
-        labelled = [self.data / "triplets" / f"{labels}.jsonl.gz" for labels in mention_labels]
+        labelled = self.triplets(mention_labels)
         labelled += [self.data / "probes" / f"{sentences}_sentences.jsonl"] if sentences else []
         for labels in labelled:
             for parser in ["fast", spacy_pipeline] if spacy_pipeline and name.startswith("en") else ["fast"]:
@@ -88,6 +89,18 @@ class Bench:
                     f"parse.english_parser={parser}",
                 )
                 self.score(f"{labels.name.split('.')[0]} mentions, {parser}", "mentions", scratch, labels, "test")
+
+    def small_corpus(self) -> None:
+        lines = self.blind(self.data / "corpora" / "en_tablets.jsonl.gz").read_text("utf-8").split("\n")[:-1]
+        sample, out, scratch = self.work / "sample.jsonl", self.work / "small", self.work / "scratch.jsonl"
+        for size in (3000, 500):
+            sample.write_text("\n".join(random.Random(0).sample(lines, size)), "utf-8")
+            self.run("refresh", sample, "--out", out, *self.settings)
+            self.run("export", out, "--table", "lexicon", "--to", scratch)
+            self.score(f"{size} tablet reviews, lexicon", "lexicon", scratch, *self.triplets(CORPORA["en_tablets"][0]))
+
+    def triplets(self, names: list[str]) -> list[Path]:
+        return [self.data / "triplets" / f"{name}.jsonl.gz" for name in names]
 
     def alignment(self) -> None:
         for name, split in ALIGNMENT.items():
@@ -113,6 +126,8 @@ def main() -> None:
         with start_spark():
             for name in corpora:
                 bench.corpus(name, args.ratings, args.spacy)
+            if "en_tablets" in corpora and not args.ratings:
+                bench.small_corpus()
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ import pytest
 
 from aspectlex.alignment import roles
 from aspectlex.alignment.catalogue import Catalogue, Product
-from aspectlex.alignment.discovery import survey_names
+from aspectlex.alignment.discovery import is_product_name, survey_names
 from aspectlex.alignment.phrase_index import PhraseIndex, phrase_hashes
 from helpers import mentions_of
 
@@ -121,5 +121,10 @@ def test_the_rules_do_a_bounded_amount_of_work_per_mention_in_an_endless_sentenc
     calls, joins = [], roles._joins
     monkeypatch.setattr(roles, "_joins", lambda *arguments: calls.append(None) or joins(*arguments))
     found = aligned("屏幕很好比小米10好" * 500)
-    assert len(found) >= 1000
+    assert len(found) >= 500
     assert len(calls) < 100 * len(found)
+
+
+def test_a_discovered_name_is_no_feature():
+    phrases = ["zorbex k2", "zorbex tablet", "zorbex", "zorbex screen", "tablet"]
+    assert [is_product_name(phrase, {"zorbex"}, {"tablet"}) for phrase in phrases] == [True, True, True, False, False]

@@ -181,7 +181,7 @@ def test_ratings_out_of_ten_do_not_mislead_the_classifier(spark, run, refusal, t
     texts = {9: "The lid is great.", 4: "The lid is flimsy, sadly.", 1: "The lid is terrible, awful and useless."}
     rows = [{"text": text, "rating": rating} for rating, text in texts.items()] * 40
     arguments = ["refresh", write_lines(tmp_path / "in.jsonl", rows), "--out", tmp_path / "out"]
-    assert "could not be read: 40 rating" in run(*arguments)
+    assert "could not be read: 40 rating" in run(*arguments, "--set", "reviews.supervision=star_seeds")
     reviews = Run(str(tmp_path / "out")).table("reviews").to_pylist()
     assert {(r["rating"], r["polarity"]) for r in reviews} == {(None, "positive"), (4, "negative"), (1, "negative")}
     assert "reviews.supervision" in refusal(*arguments, "--set", "reviews.supervision=sub_ratings")

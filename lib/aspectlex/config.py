@@ -41,8 +41,8 @@ class ReviewSettings(Section):
     classifier: Literal["self_trained", "paper"] = Field(
         "self_trained", description="`paper` is Hu and Liu's for English and seed selection for Chinese."
     )
-    supervision: Literal["auto", "text", "stars", "user_stars", "sub_ratings"] = Field(
-        "auto", description="Source of the review labels. `auto` is `text`, with any stars as the classifier's seeds."
+    supervision: Literal["text", "star_seeds", "stars", "user_stars", "sub_ratings"] = Field(
+        "text", description="Source of the review labels. `star_seeds` is `text`, with stars to teach the classifier."
     )
     sample_size: int = Field(20_000, ge=100, description="Reviews that each classifier trains on, at most.")
     balance_classes: bool = Field(True, description="Weight reviews so that both classes count alike.")

@@ -2,10 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from aspectlex.alignment.aliases import is_camel_case, is_model, is_number
+from aspectlex.alignment.aliases import VARIANT_WORDS, is_camel_case, is_model, is_number
 
 _CASE_SAMPLE = 4000
 _LEAST_USES = 3
@@ -26,7 +26,8 @@ class NameSurvey:
 
     @property
     def words(self) -> set[str]:
-        return {word for name in self.products for word in name.lower().split() if word.isalpha()}
+        """Each name's first word. A later one may be ordinary: the OS of Android OS."""
+        return {word for name in self.products if (word := name.lower().split()[0]).isalpha()}
 
 
 def survey_names(texts: Sequence[str], language: str) -> NameSurvey:
@@ -45,10 +46,19 @@ def survey_names(texts: Sequence[str], language: str) -> NameSurvey:
     uses_of_names = [set(pattern.findall(text)) for text in texts]
     spellings = Counter(name for found in uses_of_names for name in sorted({name for _, name in found}))
     # "My Christmas present" has the form of a name, but only a rival product is compared with, owned or sold.
-    rivals = {name.lower() for found in uses_of_names for cue, name in found if cue not in ("my", "had", "bought")}
+    rivals = Counter(name for found in uses_of_names for cue, name in found if cue not in ("my", "had", "bought"))
     commonest: dict[str, str] = {}
     products: Counter[str] = Counter()
     for name, count in spellings.most_common():
-        if language == "zh" or (is_name(name) and (name.lower() in rivals or any(map(is_model, name.split())))):
+        if language == "zh" or (is_name(name) and (rivals[name] > count / 10 or any(map(is_model, name.split())))):
             products[commonest.setdefault(name.lower().replace(" ", ""), name)] += count
     return NameSurvey(Counter({name: count for name, count in products.items() if count >= _LEAST_USES}))
+
+
+def is_product_name(phrase: str, name_words: Collection[str], product_nouns: Collection[str]) -> bool:
+    """Whether a noun phrase only names a product: "galaxy tab 3", "samsung tablet"."""
+    first, *rest = phrase.split() or [""]
+    continues = (
+        w in name_words or w in product_nouns or w in VARIANT_WORDS or is_number(w) or is_model(w) for w in rest
+    )
+    return first in name_words and all(continues)

@@ -10,7 +10,7 @@ from aspectlex.text.candidates import ABSENT
 from aspectlex.text.wordlists import shipped_lists
 
 _STRONG_SCORE = 0.45
-_LEAST_JUDGED_SHARE = 0.03
+_LEAST_JUDGED_SHARE, _IDIOM_SHARE = 0.03, 0.1
 
 
 def _among(column: pa.ChunkedArray, words: set[str]) -> Array:
@@ -43,6 +43,9 @@ def describes(nodes: Nodes, scores: Array, listed: Array) -> Array:
     is_verdict = _among(
         features, {word for name in lists if name != "verdicts" for word, sign in lists[name].items() if sign}
     )
-    is_feature = is_fault | (~is_verdict & (judgements >= np.maximum(_LEAST_JUDGED_SHARE * frequency, 1)))
+    # A frequent noun that only one word ever judges is half of an idiom.
+    varied = (np.bincount(feature, judges & (judged > 0))[feature] > 1) | (judgements >= _IDIOM_SHARE * frequency)
+    is_judged = varied & (judgements >= np.maximum(_LEAST_JUDGED_SHARE * frequency, 1))
+    is_feature = np.where(is_fault, (listed == 0) | absent, is_judged & ~is_verdict)
     often_absent = is_fault | ((count >= 0.01 * frequency) & (judgements >= 3))
     return ~np.where(nodes.is_pair, is_feature & (judges | (absent & often_absent)), judges)

@@ -149,7 +149,8 @@ def check_counts(used: int, rejected: dict[str, int], example: str) -> None:
     if not used and not rejected:
         raise UserError("the input has no rows")
     if not used or 2 * (rejected.get(MALFORMED, 0) + rejected.get(NO_TEXT_COLUMN, 0)) > used + sum(rejected.values()):
+        example = " ".join(example[:300].split())
         hint = " The review must be in a column named `text`." if NO_TEXT_COLUMN in rejected else ""
         raise UserError(
-            f"{'most' if used else 'all'} rows were rejected ({listing(rejected)}).{hint} For example, {' '.join(example[:300].split())}"
+            f"{'most' if used else 'all'} rows were rejected ({listing(rejected)}).{hint} For example, {example}"
         )

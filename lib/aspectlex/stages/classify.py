@@ -66,7 +66,7 @@ def train_classifiers(
         )
         stars = (
             table["rating"].to_numpy()
-            if settings.supervision == "auto" and not off_scale
+            if settings.supervision == "star_seeds" and not off_scale
             else np.full(len(table), np.nan)
         )
         classifier = train_review_model(sample, language, stars, settings.classifier == "paper")

@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from pyspark.sql import DataFrame
 
 from aspectlex.alignment.catalogue import Catalogue
+from aspectlex.alignment.discovery import is_product_name
 from aspectlex.config import Settings
 from aspectlex.lexicon.borrowing import SMALL_DOMAIN, KnownScores
 from aspectlex.lexicon.discriminators import discriminators_for
@@ -36,7 +37,9 @@ def find_nodes(
     }
     table = pairs.selected(pairs.counted(parsed, discriminators), settings.pairs).toArrow()
     features = table["feature"].drop_null().unique()
-    names = features.filter(pa.array(catalogue.are_names(features.to_pylist()), pa.bool_()))
+    nouns = {noun for classifier in model.classifiers.values() for noun in classifier.product_nouns}
+    listed = zip(features.to_pylist(), catalogue.are_names(features.to_pylist()), strict=True)
+    names = pa.array([f for f, known in listed if known or is_product_name(f, model.name_words, nouns)], pa.string())
     table = table.filter(pc.invert(pc.is_in(table["feature"], names))).sort_by(
         [("feature", "ascending"), ("opinion", "ascending")]
     )

@@ -54,7 +54,8 @@ NON_FEATURES = words("""
     kind sort couple ton rest part reason idea fact point matter question answer news luck chance deal review reviewer
     star opinion thought impression note pro con friend wife husband boyfriend girlfriend family mom dad mother father
     son daughter kid child sister brother parent fan lover person folk world life other plenty sense job end example
-    surprise i u etc half bunch word mind god try visit trip % side need everytime user buyer customer consumer guy opportunity intention""")
+    surprise i u etc half bunch word mind god try visit trip % side need everytime user
+    buyer customer consumer guy opportunity intention lack effort period feeling expectation rating""")
 # These give way to the noun on the other side of "is".
 SHELL_NOUNS = words("thing part feature point aspect reason choice option addition touch")
 

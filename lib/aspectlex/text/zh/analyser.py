@@ -21,8 +21,10 @@ def _word_class(word: str) -> str:
     if not word[:1].isalpha():
         return g.OTHER
     tagged = rjieba.tag(word, False)
-    # A word that the dictionary lacks is most often the name of a part.
-    return g.CLASS_OF_TAG.get(tagged[0][1], g.OTHER) if len(tagged) == 1 else g.NOUN
+    if len(tagged) == 1:
+        return g.CLASS_OF_TAG.get(tagged[0][1], g.OTHER)
+    # A word that the dictionary lacks is most often the name of a part, unless jieba glued it from function words.
+    return g.NOUN if g.FUNCTION_CHARACTERS.isdisjoint(word) else g.OTHER
 
 
 def _word_classes(_: list[str], words: list[str]) -> Array:

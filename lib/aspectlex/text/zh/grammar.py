@@ -20,13 +20,14 @@ LACKING = WANTING | words("没 没有 无 毫无 没什么 没啥")
 SUPPOSING = words("""
     如果 要是 假如 若 是否 不知 不知道 是不是 会不会 据说 听说 以为 担心 怕""")
 WISHING = words("希望 但愿 期待 建议 应该")
+FUNCTION_CHARACTERS = frozenset("个的了不是我你他都也就说得这那在还很")
 QUESTION_ENDS = words("吗 么")
 BUT = words("但 但是 不过 可是 只是 然而 却 可惜")
 
 # The writer's company, and the review itself: 老妈很满意 and 五星好评 judge no feature.
-_NON_FEATURES = words(
-    "老妈 老爸 老人 老人家 父母 媳妇 小孩 小孩子 小朋友 弟弟 妹妹 姐姐 哥哥 女朋友 男朋友 亲们 家里人 五星 全五星"
-)
+_NON_FEATURES = words("""
+    老妈 老爸 老人 老人家 父母 媳妇 小孩 小孩子 小朋友 弟弟 妹妹 姐姐 哥哥 女朋友 男朋友 亲们 家里人 年轻人 心情
+    五星 全五星""")
 
 _FUNCTION_WORDS = {
     DEGREE: EXCESS | MILDLY_AGAINST | ENOUGH | COMPARATIVE | words("""
@@ -46,6 +47,8 @@ _FUNCTION_WORDS = {
     POINTER: words("""
         这 这个 这款 这种 这家 这本 这台 这次 那个 该 此 它 他们 你们 一次 一个 一款 一家 一本"""),
     OTHER: _NON_FEATURES | BUT - {"却", "可惜"} | SUPPOSING | WISHING | QUESTION_ENDS | words("""
+        开始 记得 不想 个别 全都
+        开始 记得 不想 个别 全都
         感到 看到 见到 找到 遇到 看看 带来 比如 可能 估计 相信 不像 没吃过 想象 想像 想象中 想像中 发现
         有时候 需要 脸上 时候 时 人 我 个人 朋友 家人 老婆 老公 妈妈 爸爸 孩子 儿子 女儿 同事 大家 事
         事情 话 样子 结果 原因 情况 问 说 买 来 去 到 给 让 要 想 能 用 看 做 收到 知道 应 打 送 拿
@@ -58,7 +61,7 @@ CLASS_OF_WORD = {word: word_class for word_class, name in _LISTS.items() for wor
 CLASS_OF_WORD |= {word: word_class for word_class, members in _FUNCTION_WORDS.items() for word in members}
 
 # jieba takes many review words for names (续航) or idioms, so every kind of name counts as a noun.
-CLASS_OF_TAG = dict.fromkeys(words("n nr nrt nrfg ns nt nz ng vn an j eng s l"), NOUN)
+CLASS_OF_TAG = dict.fromkeys(words("n nr nrt nrfg ns nt nz ng vn an j eng"), NOUN)
 CLASS_OF_TAG |= dict.fromkeys(words("a ad ag z i"), ADJECTIVE) | {"v": VERB}
 
 MARKED_WORDS = {

@@ -107,6 +107,9 @@ class PairRules:
     def _add(self, features: list[Span], opinion: int, form: str, flags: int) -> None:
         for start, end in features:
             feature = "".join(self._words[start:end])
-            self.found.append(Candidate(opinion, opinion + 1, start, end, flags, feature, form))
+            is_bare_verb = len(feature) == 1 and self._classes[start] == g.VERB  # 洗 in 洗多了 names nothing
+            self.found.append(
+                Candidate(opinion, opinion + 1, start, end, flags | Flag.LOOSE * is_bare_verb, feature, form)
+            )
         if not features and form in self._signs:
             self.found.append(Candidate(opinion, opinion + 1, NO_FEATURE, NO_FEATURE, flags, OVERALL, form))
