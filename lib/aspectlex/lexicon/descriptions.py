@@ -11,8 +11,6 @@ from aspectlex.text.wordlists import shipped_lists
 
 _STRONG_SCORE = 0.45
 _LEAST_JUDGED_SHARE, _IDIOM_SHARE = 0.03, 0.1
-_REMARKS = {"complaint", "gripe", "annoyance", "disappointment", "drawback", "downside", "frustration"}
-"""Nouns for the writer's remark, where other negative nouns ("lag") are for the product's fault."""
 
 
 def _among(column: pa.ChunkedArray, words: set[str]) -> Array:
@@ -48,6 +46,6 @@ def describes(nodes: Nodes, scores: Array, listed: Array) -> Array:
     # A frequent noun that only one word ever judges is half of an idiom.
     varied = (np.bincount(feature, judges & (judged > 0))[feature] > 1) | (judgements >= _IDIOM_SHARE * frequency)
     is_judged = varied & (judgements >= np.maximum(_LEAST_JUDGED_SHARE * frequency, 1))
-    is_feature = np.where(is_fault, absent | ((listed == 0) & ~_among(features, _REMARKS)), is_judged & ~is_verdict)
+    is_feature = np.where(is_fault, (listed == 0) | absent, is_judged & ~is_verdict)
     often_absent = is_fault | ((count >= 0.01 * frequency) & (judgements >= 3))
     return ~np.where(nodes.is_pair, is_feature & (judges | (absent & often_absent)), judges)
