@@ -30,7 +30,9 @@ def choose_domain(model: Model, wanted: str | None) -> str | None:
     domains = sorted({domain for _, domain in model.lexicons})
     if wanted is not None and wanted not in domains:
         raise UserError(f"the lexicon has no domain {wanted!r}: it has {', '.join(domains[:20])}")
-    return wanted or (None if len(domains) > 1 else domains[0] if domains else DEFAULT_DOMAIN)
+    if wanted or len(domains) > 1:
+        return wanted
+    return domains[0] if domains else DEFAULT_DOMAIN
 
 
 def input_products(inputs: Sequence[str], settings: Settings) -> list[Product]:

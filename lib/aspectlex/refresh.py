@@ -122,7 +122,7 @@ def refresh(
             model = Model(classifiers={key: found.classifier for key, found in learnt.items()}, name_words=name_words)
             store("reviews", classify.classified(parsed, share(model), settings.reviews, kept))
         with progress.step("pairs"):
-            catalogue = Catalogue([*products, *(_input_products(parsed) if census.names_products else [])], name_words)
+            catalogue = model.catalogue([*products, *(_input_products(parsed) if census.names_products else [])])
             for found in learnt.values():
                 model.item_titles |= catalogue.infer_titles(
                     found.sample["document"].to_pylist(), found.sample["item_id"].to_pylist()

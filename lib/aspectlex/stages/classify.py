@@ -12,6 +12,7 @@ from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
 from aspectlex.alignment.discovery import NameSurvey, survey_names
+from aspectlex.arrays import Array
 from aspectlex.config import ReviewSettings
 from aspectlex.lexicon.borrowing import SMALL_DOMAIN
 from aspectlex.lexicon.review_model import GOOD_STARS, ReviewModel, train_review_model
@@ -37,6 +38,15 @@ class Learnt:
     """The `item_id` and `document` of the sampled reviews."""
 
 
+def _seed_stars(sample: pa.Table, supervision: str) -> Array:
+    """NaN where stars must not teach. Many ratings above five show another scale, on which the rest are no stars."""
+    if supervision == "star_seeds":
+        unread = sum("rating" in names for names in sample["unread"].drop_null().to_pylist())
+        if unread <= _MOST_UNREAD * len(sample):
+            return sample["rating"].to_numpy()
+    return np.full(len(sample), np.nan)
+
+
 def train_classifiers(
     parsed: DataFrame, sizes: dict[LexiconKey, int], settings: ReviewSettings
 ) -> dict[LexiconKey, Learnt]:
@@ -60,15 +70,7 @@ def train_classifiers(
         if not len(table):
             continue
         sample = Parses(table.combine_chunks().to_batches()[0])
-        # Many ratings above five show another scale, on which the rest are not stars either.
-        off_scale = sum("rating" in names for names in table["unread"].drop_null().to_pylist()) > _MOST_UNREAD * len(
-            table
-        )
-        stars = (
-            table["rating"].to_numpy()
-            if settings.supervision == "star_seeds" and not off_scale
-            else np.full(len(table), np.nan)
-        )
+        stars = _seed_stars(table, settings.supervision)
         classifier = train_review_model(sample, language, stars, settings.classifier == "paper")
         texts = pa.table({"item_id": table["item_id"], "document": sample.documents})
         learnt[language, domain] = Learnt(classifier, survey_names(sample.documents, language), texts)

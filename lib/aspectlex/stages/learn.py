@@ -36,9 +36,9 @@ def find_nodes(
         for key in sizes
     }
     table = pairs.selected(pairs.counted(parsed, discriminators), settings.pairs).toArrow()
-    features = table["feature"].drop_null().unique()
+    features = table["feature"].drop_null().unique().to_pylist()
     nouns = {noun for classifier in model.classifiers.values() for noun in classifier.product_nouns}
-    listed = zip(features.to_pylist(), catalogue.are_names(features.to_pylist()), strict=True)
+    listed = zip(features, catalogue.are_names(features), strict=True)
     names = pa.array([f for f, known in listed if known or is_product_name(f, model.name_words, nouns)], pa.string())
     table = table.filter(pc.invert(pc.is_in(table["feature"], names))).sort_by(
         [("feature", "ascending"), ("opinion", "ascending")]

@@ -38,7 +38,6 @@ URGING = words("try get order")
 REPLACING = words("replace replaced")
 STOPPING = words("stop stops stopped quit quits ceased")
 PRODUCT_PRONOUNS = words("it this they these everything")
-RELATIVE_PRONOUNS = words("which that who")
 
 # Adjectives that count, order or point, and so judge nothing.
 NON_OPINIONS = words("""
