@@ -1,28 +1,22 @@
-"""Apply a learnt model to reviews and to documents with given spans. Needs no Spark and no JVM."""
+"""Apply a learnt model to reviews. Needs no Spark and no JVM."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
 from typing import Any
 
-import numpy as np
 import pyarrow as pa
 
 from aspectlex.alignment.aligner import Aligner
 from aspectlex.alignment.catalogue import Product
-from aspectlex.alignment.given_spans import GivenDocument, given_documents
 from aspectlex.config import Settings
 from aspectlex.errors import UserError
 from aspectlex.mentions import MentionFinder
 from aspectlex.model import Model, by_lexicon
-from aspectlex.reading.files import local_records
-from aspectlex.reading.reviews import by_plain_name, review_batches
+from aspectlex.reading.columns import mapping_of
+from aspectlex.reading.local import LocalReviews
+from aspectlex.reading.products import ITEM_COLUMNS, reviewed_products
 from aspectlex.schemas import DEFAULT_DOMAIN
-from aspectlex.text.language import language_of
-from aspectlex.text.parses import Parses
 from aspectlex.text.parsing import with_parse_columns
-
-_DOCUMENTS_PER_BATCH = 500
 
 
 def choose_domain(model: Model, wanted: str | None) -> str | None:
@@ -35,17 +29,17 @@ def choose_domain(model: Model, wanted: str | None) -> str | None:
     return domains[0] if domains else DEFAULT_DOMAIN
 
 
-def input_products(inputs: Sequence[str], settings: Settings) -> list[Product]:
-    """The catalogue that the reviews' own name and parent columns form, if the first row has either."""
-    first = next(local_records(inputs, settings.input.encoding), None)
-    if not first or not {"product_title", "parent_asin"} & by_plain_name(first.fields or {}).keys():
+def input_products(reviews: LocalReviews, settings: Settings) -> list[Product]:
+    """The catalogue that the reviews' own name and parent columns form. It costs a pass, if the first row has either."""
+    first = next((record for record in reviews.records() if record.fields), None)
+    if (
+        not first
+        or not {"item_name", "parent_id"}
+        & mapping_of(tuple(first.fields or ()), settings.input, first.source).columns.keys()
+    ):
         return []
-    batches = review_batches(local_records(inputs, settings.input.encoding), settings.input)
-    table = pa.Table.from_batches(batch.select(["item_id", "item_name", "parent_id"]) for batch in batches)
-    rows = (
-        table.group_by("item_id").aggregate([("item_name", "min"), ("parent_id", "min")]).sort_by("item_id").to_pylist()
-    )
-    return [Product(row["item_id"], row["item_name_min"], (), row["parent_id_min"]) for row in rows if row["item_id"]]
+    usable = (pa.table(batch.filter(batch["reason"].is_null())) for batch in reviews)
+    return reviewed_products(pa.concat_tables(rows.group_by(ITEM_COLUMNS).aggregate([]) for rows in usable))
 
 
 class Annotator:
@@ -53,35 +47,39 @@ class Annotator:
         self, model: Model, settings: Settings, products: Sequence[Product] = (), domain: str | None = None
     ) -> None:
         self._model, self._settings, self._domain = model, settings, choose_domain(model, domain)
-        self._domains = {domain for _, domain in model.lexicons}
-        self._find = MentionFinder(model.catalogue(products), Aligner.load(settings.alignment))
+        self.catalogue = model.catalogue(products)
+        self._find = MentionFinder(self.catalogue, Aligner.load(settings.alignment))
 
-    def annotate(self, reviews: pa.RecordBatch) -> list[dict[str, Any]]:
-        """A record for each row of `INGESTED`. A rejected row has no polarity, and says why."""
-        records: list[dict[str, Any]] = [
-            {"review_id": review_id, "polarity": None, "mentions": []} | ({"rejected": reason} if reason else {})
-            for review_id, reason in zip(reviews["review_id"].to_pylist(), reviews["reason"].to_pylist(), strict=True)
-        ]
-        for (language, domain), numbers, rows in by_lexicon(
-            with_parse_columns(reviews, self._settings.parse.english_parser)
-        ):
-            key, parses = (language, self._domain or self._own(domain)), Parses(rows)
-            for number, score in zip(
-                numbers.tolist(), self._model.classifier(key).scores(parses)[0].tolist(), strict=True
-            ):
+    def annotate_parsed(self, reviews: pa.RecordBatch) -> list[dict[str, Any]]:
+        """The `polarity` and `mentions` of each row, which has the columns of its parse."""
+        records: list[dict[str, Any]] = [{"polarity": None, "mentions": []} for _ in range(len(reviews))]
+        for (language, domain), numbers, rows in by_lexicon(reviews):
+            key = language, self._domain or domain
+            parses = self._model.parses(key, rows)
+            scores = self._model.classifier(key).review_scores(parses)
+            for number, score in zip(numbers.tolist(), scores.tolist(), strict=True):
                 records[number]["polarity"] = "positive" if score >= 0 else "negative"
             review, mentions = self._find(parses, self._model.lexicon(key))
             for number, mention in zip(numbers[review].tolist(), mentions.to_pylist(), strict=True):
                 records[number]["mentions"].append(mention)
         return records
 
-    def _own(self, domain: str) -> str:
-        if domain not in self._domains:
+    def annotate(self, reviews: pa.RecordBatch) -> list[dict[str, Any]]:
+        """A record for each row of `INGESTED`. A rejected row has no polarity, and says why."""
+        if self._domain is None:
+            self._check_domains(reviews.filter(reviews["reason"].is_null())["domain"].unique().to_pylist())
+        records = self.annotate_parsed(with_parse_columns(reviews, self._settings.parse.english_parser))
+        rows = zip(reviews["review_id"].to_pylist(), reviews["reason"].to_pylist(), records, strict=True)
+        return [
+            {"review_id": name} | record | ({"rejected": reason} if reason else {}) for name, reason, record in rows
+        ]
+
+    def _check_domains(self, domains: list[str]) -> None:
+        if unknown := set(domains) - {domain for _, domain in self._model.lexicons}:
             raise UserError(
-                f"the run has several domains, and a review's {self._settings.input.domain_column!r} ({domain}) "
+                f"the run has several domains, and a review's {self._settings.input.domain_column!r} ({min(unknown)}) "
                 "is none of them: choose one with --domain"
             )
-        return domain
 
     def annotate_all(self, batches: Iterable[pa.RecordBatch]) -> Iterator[dict[str, Any]]:
         derived_ids = Counter[str]()
@@ -91,34 +89,3 @@ class Annotator:
                     derived_ids[record["review_id"]] += 1
                     record["review_id"] += f"-{n}" if (n := derived_ids[record["review_id"]]) > 1 else ""
                 yield record
-
-
-def sentence_signs(sentences: list[str], model: Model, domain: str | None, english_parser: str) -> list[int]:
-    """The sign of the sum of each sentence's mentions."""
-    columns = {"title": [None] * len(sentences), "text": sentences, "language": list(map(language_of, sentences))}
-    texts = pa.record_batch({name: pa.array(values, pa.string()) for name, values in columns.items()})
-    batch = with_parse_columns(texts, english_parser).append_column("domain", pa.repeat(domain or "", len(sentences)))
-    signs = np.zeros(len(sentences), np.int64)
-    for key, numbers, rows in by_lexicon(batch.filter(batch["tokens"].is_valid())):
-        parses = Parses(rows)
-        is_mention, meant = model.lexicon(key).read(parses)
-        places = np.flatnonzero(batch["tokens"].is_valid().to_numpy(False))[numbers]
-        signs[places] = np.sign(np.bincount(parses.review_of_candidate, meant * is_mention, len(parses)))
-    return list(signs.tolist())
-
-
-def read_documents(
-    paths: Sequence[str], model: Model, settings: Settings, domain: str | None = None
-) -> Iterator[list[GivenDocument]]:
-    """Batches of the files' documents, with their sentences' polarity."""
-    domain = choose_domain(model, domain)
-    if domain is None:
-        raise UserError("the run has several domains: choose one with --domain")
-    records = local_records(paths)
-    while batch := list(islice(records, _DOCUMENTS_PER_BATCH)):
-        if broken := next((record for record in batch if record.fields is None), None):
-            raise UserError(f"{broken.source}: not a JSON object")
-        yield given_documents(
-            [(record.source, record.fields or {}) for record in batch],
-            lambda sentences: sentence_signs(sentences, model, domain, settings.parse.english_parser),
-        )

@@ -20,6 +20,13 @@ def row_of(bounds: Array) -> Array:
     return np.repeat(np.arange(len(bounds) - 1), np.diff(bounds))
 
 
+def sums(values: Array, bounds: Array) -> Array:
+    """Each row's sum, which depends on that row alone."""
+    filled, totals = np.diff(bounds) > 0, np.zeros(len(bounds) - 1)
+    totals[filled] = np.add.reduceat(values, bounds[:-1][filled], dtype=np.float64)
+    return totals
+
+
 def ranges(starts: Array, lengths: Array) -> Array:
     """`arange(start, start + length)` for each start and length, end to end."""
     bounds = bounds_of(lengths)

@@ -1,14 +1,15 @@
 """Settings: one TOML file and `--set` overrides, validated before any work starts."""
 
+import copy
 import difflib
 import tomllib
-from collections.abc import Sequence
-from pathlib import Path
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from aspectlex.errors import UserError
+from aspectlex.locations import read_bytes
 
 
 class Section(BaseModel):
@@ -20,7 +21,17 @@ class InputSettings(Section):
         None, description="Column whose values name the domains. Without it there is one."
     )
     keep_columns: list[str] = Field([], description="Columns to pass through to `reviews` and `mentions`, as text.")
-    encoding: str | None = Field(None, description="Encoding of CSV files. Detected if not set.")
+    columns: dict[str, str] = Field(
+        {}, description='By field, the column that holds it, or `""` for none. Others are recognised by name.'
+    )
+    encoding: str | None = Field(None, description="Encoding of text files. Detected if not set.")
+    rating_scale: float | None = Field(
+        None, gt=0, description="What ratings are out of. Told from each file if not set."
+    )
+    day_first: bool | None = Field(
+        None, description="Whether 01/02/2024 is in February. Told from each file's other dates if not set."
+    )
+    jdbc: dict[str, str | int | bool] = Field({}, description="Spark's options for a `jdbc:` input, such as `dbtable`.")
     max_characters: int = Field(200_000, ge=1, description="Longer reviews are rejected.")
 
     @field_validator("encoding")
@@ -94,6 +105,18 @@ class AlignmentSettings(Section):
     time_limit: float = Field(5.0, gt=0, description="Seconds that PuLP may spend on one review.")
 
 
+class StoreSettings(Section):
+    keep_runs: int = Field(7, ge=1, description="Published runs that are kept, the current one included.")
+    commit_every: int = Field(100_000, ge=1, description="Reviews per core that are parsed between commits.")
+    lock_seconds: float = Field(60.0, ge=1, description="Silence after which another machine's lock counts as dead.")
+
+
+class GateSettings(Section):
+    min_reviews: int = Field(100, ge=1, description="Reviews from which a language and domain is guarded.")
+    review_share: float = Field(0.7, ge=0, le=1, description="Least share of its reviews that it must keep.")
+    pair_share: float = Field(0.5, ge=0, le=1, description="Least share of its positive and of its negative pairs.")
+
+
 class Settings(Section):
     input: InputSettings = InputSettings()
     parse: ParseSettings = ParseSettings()
@@ -102,6 +125,8 @@ class Settings(Section):
     objective: ObjectiveSettings = ObjectiveSettings()
     solver: SolverSettings = SolverSettings()
     alignment: AlignmentSettings = AlignmentSettings()
+    store: StoreSettings = StoreSettings()
+    gate: GateSettings = GateSettings()
 
 
 def setting_names() -> list[str]:
@@ -123,26 +148,37 @@ def _explain(problem: Any) -> str:
     return f"unknown setting {key}" + (f" (did you mean {close[0]}?)" if close else "")
 
 
-def load_settings(
-    path: str | None = None, overrides: Sequence[str] = (), base: dict[str, Any] | None = None
-) -> Settings:
-    """The file's settings over `base`, then each `section.key=value` over them."""
+def read_toml(location: str) -> dict[str, Any]:
     try:
-        tree = tomllib.loads(Path(path).read_text("utf-8-sig")) if path else {}
+        return tomllib.loads(read_bytes(location).decode("utf-8-sig"))
     except (OSError, ValueError) as error:
-        raise UserError(f"cannot read the settings in {path}: {error}") from error
-    for section, values in (base or {}).items():
+        raise UserError(f"cannot read {location}: {error}") from error
+
+
+def _assignment(text: str) -> tuple[str, Any]:
+    key, equals, value = text.partition("=")
+    if not equals:
+        raise UserError(f"--set takes section.key=value, not {text!r}")
+    is_name = key.startswith(("input.columns.", "input.jdbc.")) and not value.startswith(("'", '"'))
+    return key.strip(), value if is_name else _value(value)
+
+
+def load_settings(
+    path: str | None = None, changes: Sequence[str] | Mapping[str, Any] = (), base: dict[str, Any] | None = None
+) -> Settings:
+    """The file's settings over `base`, then the changes over them: `section.key=value`, or a value by such a key."""
+    tree = read_toml(path) if path else {}
+    for section, values in copy.deepcopy(base or {}).items():
         if isinstance(tree.setdefault(section, {}), dict):
             tree[section] = values | tree[section]
-    for override in overrides:
-        key, equals, text = override.partition("=")
-        *sections, name = key.strip().split(".")
+    for key, value in changes.items() if isinstance(changes, Mapping) else map(_assignment, changes):
+        *sections, name = key.split(".")
         table = tree
         for section in sections:
             table = table.setdefault(section, {}) if isinstance(table, dict) else table
-        if not equals or not isinstance(table, dict):
-            raise UserError(f"--set takes section.key=value, not {override!r}")
-        table[name] = _value(text)
+        if not isinstance(table, dict):
+            raise UserError(f"unknown setting {key}")
+        table[name] = value
     try:
         return Settings.model_validate(tree)
     except ValidationError as error:

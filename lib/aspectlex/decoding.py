@@ -1,17 +1,35 @@
 """Bytes to text."""
 
+import codecs
+
 import charset_normalizer
 
 from aspectlex.errors import UserError
 
+INVALID = "\udcff"
+"""Stands for invalid bytes until they are counted. No valid file decodes to it."""
+MARK_INVALID = "aspectlex.mark"
+codecs.register_error(MARK_INVALID, lambda error: (INVALID, error.end))  # type: ignore[attr-defined]
+
 _ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
+_MOST_MESS = 0.2
 
 
-def decode(content: bytes, name: str, encoding: str | None = None) -> str:
-    """With a given encoding, invalid bytes become U+FFFD."""
-    if encoding:
-        return content.decode(encoding, "replace").removeprefix("\ufeff")
-    match = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
-    if match is None:
-        raise UserError(f"cannot tell the encoding of {name}: give it with --set input.encoding=NAME, such as utf-8")
-    return str(match)
+def unknown_encoding(name: str) -> UserError:
+    return UserError(f"cannot tell the encoding of {name}: give it with --set input.encoding=NAME, such as utf-8")
+
+
+def encoding_of(content: bytes, name: str) -> str:
+    matches = charset_normalizer.from_bytes(
+        content, cp_isolation=_ENCODINGS, preemptive_behaviour=False, threshold=float("inf")
+    )
+    # Reviews and JSON can look messy, so mess counts against no Unicode file.
+    unicode = [match for match in matches if match.bom or "utf_8" in match.could_be_from_charset]
+    plausible = unicode or [match for match in matches if match.chaos < _MOST_MESS and "â€" not in str(match)]
+    if not plausible:
+        raise unknown_encoding(name)
+    return "utf_8" if unicode and not unicode[0].bom else plausible[0].encoding
+
+
+def decode(content: bytes, name: str) -> str:
+    return content.decode(encoding_of(content, name)).removeprefix("\ufeff")

@@ -1,5 +1,6 @@
 """From parsed reviews to aligned mentions. `refresh` and `annotate` both come through here."""
 
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -45,20 +46,23 @@ class MentionFinder:
         named = [
             OVERALL if is_name else name for name, is_name in zip(names, self.catalogue.are_names(names), strict=True)
         ]
+        signs = np.where(is_derived, -all_signs[chosen], all_signs[chosen]) % 3
+        sentences, sentence_starts = _sentences(parses, chosen)
+        feature_numbers = _numbered(named)[features.indices.to_numpy()]
         columns = {
             "feature": pa.array(named, pa.string()).take(features.indices),
             "opinion": parses.strings("opinions").take(chosen),
-            "polarity": pa.array(POLARITY_OF_SIGN).take(
-                np.where(is_derived, -all_signs[chosen], all_signs[chosen]) % 3
-            ),
+            "polarity": pa.array(POLARITY_OF_SIGN).take(signs),
             "negated": found["flags"] & Flag.NEGATED > 0,
             "object_id": [named.id for named in objects],
             "object": [named.name for named in objects],
             "derived": is_derived,
-            "sentence": _sentences(parses, chosen),
+            "sentence": sentences,
             "field": pa.array(["text", "title"]).take(in_title.astype(np.int8)),
             "feature_span": _spans(found["feature_start"], found["feature_end"], shift),
             "opinion_span": _spans(found["opinion_start"], found["opinion_end"], shift),
+            "sentence_start": (sentence_starts - shift).astype(np.int32),
+            "counted": _are_first(review, _numbered(objects), feature_numbers, signs) & (signs != 0),
         }
         return review, pa.record_batch(columns, schema=MENTION_FIELDS)
 
@@ -106,16 +110,35 @@ class MentionFinder:
         return objects, derived
 
 
+def _numbered(values: Sequence[Hashable]) -> Array:
+    numbers = {value: number for number, value in enumerate(set(values))}
+    return np.fromiter(map(numbers.__getitem__, values), np.int64, len(values))
+
+
+def _are_first(*keys: Array) -> Array:
+    """Whether each row is the first with its keys."""
+    order, first = np.lexsort(keys), np.ones(len(keys[0]), bool)
+    first[order[1:]] = np.any([np.diff(key[order]) != 0 for key in keys], axis=0)
+    return first
+
+
 def _spans(starts: Array, ends: Array, shift: Array) -> pa.Array:
     given = starts != NO_FEATURE
     values = np.column_stack([starts - shift, ends - shift])[given].ravel().astype(np.int32)
     return pa.ListArray.from_arrays(pa.array(bounds_of(2 * given), pa.int32()), values, mask=pa.array(~given))
 
 
-def _sentences(parses: Parses, chosen: Array) -> list[str]:
+def _sentences(parses: Parses, chosen: Array) -> tuple[list[str], Array]:
+    """With where each starts in its document."""
     found, documents = parses.candidates[chosen], parses.documents
     spans = parses.sentences[0][parses.count_up(Mark.OPENS_SENTENCE)[parses.opinion_tokens[chosen]] - 1]
     starts = np.maximum(spans["start"], found["opinion_start"] - _CONTEXT).tolist()
     ends = np.minimum(spans["end"], found["opinion_end"] + _CONTEXT).tolist()
     reviews = parses.review_of_candidate[chosen].tolist()
-    return [documents[review][start:end].strip() for review, start, end in zip(reviews, starts, ends, strict=True)]
+    sentences = [
+        documents[review][start:end].rstrip() for review, start, end in zip(reviews, starts, ends, strict=True)
+    ]
+    stripped = list(map(str.lstrip, sentences))
+    return stripped, np.array(starts, np.int64) + list(map(len, sentences)) - np.array(
+        list(map(len, stripped)), np.int64
+    )

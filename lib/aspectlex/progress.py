@@ -14,10 +14,12 @@ def say(message: str) -> None:
 
 
 class Progress:
-    def __init__(self, status: Callable[[], str] = str) -> None:
-        """`status` says how far the current step has come."""
-        self.status = status
-        self.seconds: dict[str, float] = {}
+    def __init__(
+        self, status: Callable[[], str] = str, seconds: dict[str, float] | None = None, quiet: bool = False
+    ) -> None:
+        """`status` says how far the current step has come. `seconds` takes each step's time."""
+        self.status, self._say = status, (lambda _: None) if quiet else say
+        self.seconds = {} if seconds is None else seconds
 
     @contextmanager
     def step(self, name: str) -> Iterator[None]:
@@ -25,7 +27,7 @@ class Progress:
 
         def report() -> None:
             while not finished.wait(_SECONDS_BETWEEN_REPORTS):
-                say(f"  {name}: {time.perf_counter() - start:.0f} s so far {self.status()}".rstrip())
+                self._say(f"  {name}: {time.perf_counter() - start:.0f} s so far {self.status()}".rstrip())
 
         reporter = threading.Thread(target=report, daemon=True)
         reporter.start()
@@ -35,4 +37,4 @@ class Progress:
             finished.set()
             reporter.join()
         self.seconds[name] = round(time.perf_counter() - start, 2)
-        say(f"{name}: done in {self.seconds[name]:.1f} s")
+        self._say(f"{name}: done in {self.seconds[name]:.1f} s")

@@ -4,7 +4,6 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib.resources import files
-from pathlib import Path
 
 from aspectlex.alignment.constraints import ONE_OBJECT, RULES, Mode, modes
 from aspectlex.alignment.document import Document
@@ -13,6 +12,7 @@ from aspectlex.alignment.network import Network
 from aspectlex.alignment.program import Program, Scores, solve
 from aspectlex.config import AlignmentSettings
 from aspectlex.errors import UserError
+from aspectlex.locations import read_bytes
 
 WEIGHTS_FORMAT = 1
 _NO_OBJECT_SCORE = 0.5
@@ -23,9 +23,11 @@ def weights_json(network: Network, maxent: MaxEnt) -> str:
 
 
 def load_classifier(settings: AlignmentSettings) -> Network | MaxEnt:
-    source = Path(settings.weights) if settings.weights else files("aspectlex.alignment") / "weights.json"
+    source = settings.weights
     try:
-        stored = json.loads(source.read_bytes())
+        stored = json.loads(
+            read_bytes(source) if source else (files("aspectlex.alignment") / "weights.json").read_bytes()
+        )
         if stored["format_version"] != WEIGHTS_FORMAT:
             raise ValueError(f"its format is {stored['format_version']}, and this release reads {WEIGHTS_FORMAT}")
         return Network.from_json(stored["network"]) if settings.classifier == "network" else MaxEnt(stored["maxent"])

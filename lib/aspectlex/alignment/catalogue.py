@@ -76,7 +76,7 @@ class Catalogue:
         corpus_names: Collection[str] = (),
         inferred_titles: dict[str, str] | None = None,
     ) -> None:
-        """Of products that share an id, the first gives the name. `corpus_names` is `NameSurvey.words`."""
+        """Of products that share an id, the first gives the name. `corpus_names` is from `discovery.name_words`."""
         self.objects: list[Object] = []
         self.inferred_titles = dict(inferred_titles or {})
         self._object_of_item: dict[str, int] = {}

@@ -2,8 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Sequence
 
 from aspectlex.alignment.aliases import VARIANT_WORDS, is_camel_case, is_model, is_number
 
@@ -19,18 +18,13 @@ _CHINESE_NAME = re.compile(
 )
 
 
-@dataclass
-class NameSurvey:
-    products: Counter[str]
+def name_words(names: Iterable[str]) -> frozenset[str]:
+    """Each name's first word. A later one may be ordinary: the OS of Android OS."""
+    return frozenset(word for name in names if (word := name.lower().split()[0]).isalpha())
+
+
+def survey_names(texts: Sequence[str], language: str) -> Counter[str]:
     """Likely product names, in their commonest spelling, and the number of reviews that use each."""
-
-    @property
-    def words(self) -> set[str]:
-        """Each name's first word. A later one may be ordinary: the OS of Android OS."""
-        return {word for name in self.products if (word := name.lower().split()[0]).isalpha()}
-
-
-def survey_names(texts: Sequence[str], language: str) -> NameSurvey:
     uses: Counter[str] = Counter()
     balance: Counter[str] = Counter()
     for word, count in Counter(_MID_SENTENCE_WORD.findall("\n".join(texts[:_CASE_SAMPLE]))).items():
@@ -52,13 +46,13 @@ def survey_names(texts: Sequence[str], language: str) -> NameSurvey:
     for name, count in spellings.most_common():
         if language == "zh" or (is_name(name) and (rivals[name] > count / 10 or any(map(is_model, name.split())))):
             products[commonest.setdefault(name.lower().replace(" ", ""), name)] += count
-    return NameSurvey(Counter({name: count for name, count in products.items() if count >= _LEAST_USES}))
+    return Counter({name: count for name, count in products.items() if count >= _LEAST_USES})
 
 
-def is_product_name(phrase: str, name_words: Collection[str], product_nouns: Collection[str]) -> bool:
+def is_product_name(phrase: str, first_words: Collection[str], product_nouns: Collection[str]) -> bool:
     """Whether a noun phrase only names a product: "galaxy tab 3", "samsung tablet"."""
     first, *rest = phrase.split() or [""]
     continues = (
-        w in name_words or w in product_nouns or w in VARIANT_WORDS or is_number(w) or is_model(w) for w in rest
+        w in first_words or w in product_nouns or w in VARIANT_WORDS or is_number(w) or is_model(w) for w in rest
     )
-    return first in name_words and all(continues)
+    return first in first_words and all(continues)

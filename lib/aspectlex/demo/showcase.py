@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from aspectlex.runs import Run
+from aspectlex.store.runs import Run
 
 _SHOWN = 4
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from aspectlex.errors import UserError
 from aspectlex.evaluation.tables import precision_recall, share
-from aspectlex.reading.files import local_records
+from aspectlex.reading.files import file_records
 from aspectlex.text.en import grammar as en
 from aspectlex.text.zh import grammar as zh
 from aspectlex.text.zh.script import simplified
@@ -46,7 +46,7 @@ def _votes(fields: dict[str, Any]) -> Iterator[tuple[Pair, int]]:
 def read_labels(paths: Sequence[str]) -> Signs:
     """Each pair's majority polarity. Neutral pairs and ties are left out."""
     totals: Counter[Pair] = Counter()
-    for source, fields, _ in local_records(paths):
+    for source, fields, _ in file_records(paths):
         try:
             for pair, sign in _votes(fields or {}):
                 totals[pair] += sign

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from pyspark.sql import DataFrame
+from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 
 from aspectlex.alignment.catalogue import Catalogue
@@ -19,12 +19,24 @@ from aspectlex.lexicon.evidence import Evidence
 from aspectlex.lexicon.word_files import chosen_words
 from aspectlex.model import Model
 from aspectlex.schemas import SOURCES, LexiconKey
-from aspectlex.stages import classify, learn
+from aspectlex.stages import classify, ingest, learn, matrices
+from aspectlex.stages.frames import to_arrow
+from aspectlex.stages.parse import DRAWS, corpus_schema
+from aspectlex.stages.tables import read_files
+from aspectlex.store.runs import CORPUS, Run
 from aspectlex.text.parses import Parses
 
 LAMBDAS = {"reviews": "λ1", "word_list": "λ2", "conjunctions": "λ3", "nearness": "λ4"}
 SWEEP = (0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
 _PROGRAM_REVIEWS, _PROGRAM_PAIRS = 5000, 1500  # the linear program needs A itself, so it gets a sample
+
+
+def stored_parses(spark: SparkSession, run: Run, key: LexiconKey) -> DataFrame:
+    """One lexicon's reviews, without the copies."""
+    rows = read_files(spark, run.table_files(CORPUS), corpus_schema([]))
+    rows = rows.where((F.col("language") == key[0]) & (F.col("domain") == key[1]))
+    rows = rows.withColumn("_draw", F.col("digest") % DRAWS)  # format 1 does not store it
+    return rows.join(F.broadcast(ingest.copies(rows).select("review_id")), "review_id", "left_anti")
 
 
 def _changed(settings: Settings, section: str, **values: Any) -> Settings:
@@ -44,9 +56,9 @@ class Experiments:
         self.settings = _changed(self.settings, "reviews", supervision="text")
         counts = self.parsed.select(F.count("*"), F.count("rating"), F.count("sub_ratings")).collect()[0]
         sizes, self._rated, self._sub_rated = {self.key: counts[0]}, counts[1], counts[2]
-        learnt = classify.train_classifiers(self.parsed, sizes, self.settings.reviews)
-        self._model = Model(classifiers={key: found.classifier for key, found in learnt.items()})
-        found = learn.find_nodes(self.parsed, sizes, self._model, Catalogue(), self.settings)
+        self._model = Model(classifiers=classify.train_classifiers(self.parsed, sizes, self.settings.reviews))
+        pairs = learn.find_pairs(self.parsed, sizes, self._model, self.settings.pairs)
+        found = learn.nodes_of(pairs, sizes, self._model, Catalogue())
         if self.key not in found:
             raise UserError("under these settings the lexicon is empty")
         self._nodes = found[self.key]
@@ -57,7 +69,9 @@ class Experiments:
 
     def _problem(self, supervision: str) -> tuple[Evidence, Problem]:
         settings = _changed(self.settings, "reviews", supervision=supervision)
-        [(_, evidence)] = learn.sum_evidence(self.parsed, {self.key: self._nodes}, self._model, settings)
+        nodes = {self.key: self._nodes}
+        blocks = learn.evidence_blocks(self.parsed, nodes, self._model, settings.reviews)
+        [(_, evidence)] = matrices.collected(blocks, nodes)
         words = chosen_words(settings.objective.word_lists, self.key[0])
         return evidence, Problem.build(self._nodes, evidence, words, np.zeros(len(self._nodes)), settings.objective)
 
@@ -72,7 +86,7 @@ class Experiments:
         frequent = np.argsort(-self._nodes.column("count") * self._nodes.is_pair, kind="stable")[:_PROGRAM_PAIRS]
         chosen = np.union1d(np.flatnonzero(labelled), frequent)
         rated = self.parsed.where(F.col("rating").isNotNull()).orderBy("digest", "review_id").limit(_PROGRAM_REVIEWS)
-        sample = rated.select("rating", "candidates", "features", "opinions").toArrow().combine_chunks().to_batches()[0]
+        sample = to_arrow(rated.select("rating", "candidates", "features", "opinions")).combine_chunks().to_batches()[0]
         links = [self._evidence[name][chosen][:, chosen] for name in ("and", "but")]
         scores = np.zeros(len(self._nodes))
         a = signed_frequencies(Parses(sample), self._nodes, chosen)

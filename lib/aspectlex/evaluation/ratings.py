@@ -13,6 +13,7 @@ from aspectlex.errors import UserError
 from aspectlex.evaluation.tables import Table, share
 from aspectlex.lexicon.review_model import GOOD_STARS, ReviewModel, train_review_model
 from aspectlex.model import by_lexicon
+from aspectlex.reading.local import LocalReviews
 from aspectlex.text.parses import Parses
 from aspectlex.text.parsing import with_parse_columns
 
@@ -49,13 +50,14 @@ class RatingStudy:
     contradictions: pd.DataFrame
 
     @classmethod
-    def of(cls, batches: Iterable[pa.RecordBatch], settings: Settings) -> "RatingStudy":
+    def of(cls, batches: LocalReviews, settings: Settings) -> "RatingStudy":
         """Makes two passes over the batches."""
         classifiers, reviews, stars, worst = _classifiers(batches, settings), [], [], []
+        batches.account.check()
         for batch in batches:
             for (language, _), _, rows in by_lexicon(with_parse_columns(batch, settings.parse.english_parser)):
                 frame = rows.select(["review_id", "user_id", "label", "rating"]).to_pandas()
-                frame["score"] = classifiers[language].scores(Parses(rows))[0]
+                frame["score"] = classifiers[language].review_scores(Parses(rows))
                 frame["text"] = pc.utf8_slice_codeunits(
                     pc.coalesce(rows["text"], rows["title"]), 0, _EXCERPT
                 ).to_pylist()

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from aspectlex.errors import UserError
+from aspectlex.terminal import printable
 from aspectlex.writing import replacing
 
 _PLOT_FORMATS = ("svg", "png", "pdf")
@@ -29,7 +30,7 @@ class Table:
 def _cell(value: Any) -> str:
     if isinstance(value, float):
         return f"{value:.1e}" if 0 < value < 0.001 else f"{value:.3f}"
-    return "-" if value is None else "".join(c if c.isprintable() else " " for c in str(value))
+    return "-" if value is None else printable(str(value))
 
 
 def share(part: float, whole: float) -> float | None:

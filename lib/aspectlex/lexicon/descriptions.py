@@ -1,5 +1,7 @@
 """Tell the pairs that judge a feature from those that only describe: "red wine", "front desk", "good faith"."""
 
+from collections.abc import Collection
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -13,11 +15,11 @@ _STRONG_SCORE = 0.45
 _LEAST_JUDGED_SHARE, _IDIOM_SHARE = 0.03, 0.1
 
 
-def _among(column: pa.ChunkedArray, words: set[str]) -> Array:
+def _among(column: pa.ChunkedArray, words: Collection[str]) -> Array:
     return pc.is_in(column, pa.array(sorted(words), pa.string())).to_numpy()
 
 
-def describes(nodes: Nodes, scores: Array, listed: Array) -> Array:
+def describes(nodes: Nodes, scores: Array, listed: Array, sure_features: Collection[str] = ()) -> Array:
     """Whether each node only describes.
 
     Words that judge are often graded ("very bright") or predicative ("is bright"), and so are the words said of a
@@ -46,6 +48,6 @@ def describes(nodes: Nodes, scores: Array, listed: Array) -> Array:
     # A frequent noun that only one word ever judges is half of an idiom.
     varied = (np.bincount(feature, judges & (judged > 0))[feature] > 1) | (judgements >= _IDIOM_SHARE * frequency)
     is_judged = varied & (judgements >= np.maximum(_LEAST_JUDGED_SHARE * frequency, 1))
-    is_feature = np.where(is_fault, (listed == 0) | absent, is_judged & ~is_verdict)
+    is_feature = np.where(is_fault, (listed == 0) | absent, is_judged & ~is_verdict) | _among(features, sure_features)
     often_absent = is_fault | ((count >= 0.01 * frequency) & (judgements >= 3))
     return ~np.where(nodes.is_pair, is_feature & (judges | (absent & often_absent)), judges)

@@ -12,23 +12,20 @@ from aspectlex.config import ObjectiveSettings, Settings
 from aspectlex.lexicon.descriptions import describes
 from aspectlex.lexicon.evidence import Evidence
 from aspectlex.lexicon.nodes import Nodes
-from aspectlex.lexicon.objective import terms, total, weighted
+from aspectlex.lexicon.objective import pull_towards, terms, total, weighted
+from aspectlex.lexicon.overrides import NO_RULES, Rules
 from aspectlex.lexicon.solver import Quadratic, Solution, solve
-from aspectlex.schemas import ENTRIES, SOURCES
+from aspectlex.schemas import ENTRIES, EVIDENCE_PARTS
 from aspectlex.text.wordlists import listed_sign, neutral_words
 
 _LEAST_ANCHORS = 5
+_FIXED_WEIGHT = 100
 
 
 def listed_signs(nodes: Nodes, words: dict[str, int]) -> Array:
     """X₀, as signs."""
     keys = zip(nodes.table["feature"].to_pylist(), nodes.table["opinion"].to_pylist(), strict=True)
     return np.array([listed_sign(words, feature, opinion) for feature, opinion in keys], float)
-
-
-def listed_pairs(entries: pa.Table) -> pa.Table:
-    """The entries that users see: no bare opinion words, and no descriptions."""
-    return entries.filter(pc.and_not(entries["feature"].is_valid(), entries["describes"]))
 
 
 def centring(scores: Array, listed: Array) -> tuple[float, float]:
@@ -69,18 +66,30 @@ class Problem:
     listed: Array
     terms: dict[str, Quadratic]
     has_evidence: Array
+    rules: Rules
 
     @classmethod
     def build(
-        cls, nodes: Nodes, evidence: Evidence, words: dict[str, int], elsewhere: Array, settings: ObjectiveSettings
+        cls,
+        nodes: Nodes,
+        evidence: Evidence,
+        words: dict[str, int],
+        elsewhere: Array,
+        settings: ObjectiveSettings,
+        rules: Rules = NO_RULES,
     ) -> "Problem":
         listed = listed_signs(nodes, words)
         has_evidence = (abs(evidence["votes"]).sum(axis=1) > 0) | (listed != 0) | (elsewhere != 0)
-        return cls(nodes, listed, terms(evidence, nodes, listed, elsewhere, settings), has_evidence)
+        return cls(nodes, listed, terms(evidence, nodes, listed, elsewhere, settings), has_evidence, rules)
 
     def entries(self, settings: Settings) -> tuple[pa.Table, Solution]:
         """A row per node, in `ENTRIES`."""
         parts = weighted(self.terms, settings.objective)
+        if self.rules.fixed:
+            # Far firmer than all else that bears on the pair, so that its neighbours meet the fixed value.
+            signs = self.rules.fixed_signs(self.nodes)
+            others = sum(term.same.diagonal() for term in parts.values())
+            parts["overrides"] = pull_towards(np.nan_to_num(signs), _FIXED_WEIGHT * others * ~np.isnan(signs))
         problem = total(parts)
         solution = solve(problem, **settings.solver.model_dump())
         zero, unit = centring(solution.scores, self.listed)
@@ -90,7 +99,7 @@ class Problem:
         scores[lukewarm.to_numpy() & (self.listed == 0)] = 0
         signs = np.sign(scores) * (abs(scores) >= settings.objective.neutral_band)
         shares = _contributions(parts, problem, solution.scores)
-        sources = [*(shares.get(name, 0 * scores) for name in SOURCES), np.full(len(scores), -zero)]
+        sources = [*(shares.get(name, 0 * scores) for name in EVIDENCE_PARTS[:-1]), np.full(len(scores), -zero)]
         counts = self.nodes.column("count")
         columns = {
             "feature": self.nodes.table["feature"],
@@ -99,9 +108,9 @@ class Problem:
             "score": scores,
             "confidence": confidence(scores * abs(signs), counts, self.listed).round(3),
             "count": counts,
-            "describes": describes(self.nodes, scores, self.listed) & settings.pairs.drop_descriptive,
+            "describes": describes(self.nodes, scores, self.listed, self.rules.added) & settings.pairs.drop_descriptive,
             "evidence": pa.StructArray.from_arrays(
-                [(informed * s / unit).round(3) for s in sources], [*SOURCES, "centring"]
+                [(informed * s / unit).round(3) for s in sources], list(EVIDENCE_PARTS)
             ),
         }
         return pa.table(columns, schema=ENTRIES), solution

@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 from aspectlex.arrays import Array
 from aspectlex.lexicon.nodes import UNKNOWN, Nodes
 from aspectlex.schemas import ENTRIES
-from aspectlex.text.candidates import ABSENT, Flag
+from aspectlex.text.candidates import ABSENT, BLOCKED, Flag
 from aspectlex.text.parses import Parses
 from aspectlex.text.wordlists import general_words, listed_sign
 
@@ -52,4 +52,4 @@ class Lexicon:
         complaints = (flags & Flag.COMPLAINT > 0) & (known | (flags & Flag.LOOSE == 0))
         signs[complaints] = -1
         signs[flags & Flag.UNASSERTED > 0] = 0
-        return is_mention | complaints, signs
+        return (is_mention | complaints) & pc.not_equal(parses.strings("features"), BLOCKED).to_numpy(False), signs

@@ -6,6 +6,7 @@ and gives those their polarity afterwards.
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -35,6 +36,10 @@ class Nodes:
     def _numbers(self) -> dict[str, int]:
         keys = _keys(pc.fill_null(self.table["feature"], ""), self.table["opinion"])
         return {key: number for number, key in enumerate(keys.to_pylist())}
+
+    def row(self, feature: str, opinion: str) -> dict[str, Any] | None:
+        number = self._numbers.get(f"{feature}\t{opinion}")
+        return None if number is None else dict(self.table.slice(number, 1).to_pylist()[0])
 
     def column(self, name: str) -> Array:
         return self.table[name].to_numpy()

@@ -31,14 +31,16 @@ class ReviewModel:
     def scores(self, parses: Parses) -> tuple[Array, Array]:
         """Scores between −1 and 1 for each review and each clause, from the text alone. Zero counts as positive."""
         margins, clauses = self.linear.scores(parses)
-        if self.use_paper:
-            from aspectlex.lexicon.paper_classifiers import hu_liu_scores, seed_scores
+        return self.review_scores(parses) if self.use_paper else np.tanh(margins), clauses
 
-            if self.linear.language == "en":
-                margins = hu_liu_scores(parses)
-            else:
-                margins = seed_scores(parses.documents, self.seed_items, self.seed_weights)
-        return np.tanh(margins), clauses
+    def review_scores(self, parses: Parses) -> Array:
+        if not self.use_paper:
+            return np.tanh(self.linear.review_margins(parses))
+        from aspectlex.lexicon.paper_classifiers import hu_liu_scores, seed_scores
+
+        if self.linear.language == "en":
+            return np.tanh(hu_liu_scores(parses))
+        return np.tanh(seed_scores(parses.documents, self.seed_items, self.seed_weights))
 
     def class_weights(self, positive: Array) -> Array:
         """Weights that make the classes count alike, within a limit: a few stray negatives must not rule."""
@@ -66,5 +68,5 @@ def train_review_model(sample: Parses, language: str, stars: Array, use_paper: b
 
         items, weights = grow_from_seeds(sample.documents)
     model = ReviewModel(self_train(sample, language, stars), use_paper, items, weights, product_nouns(sample, language))
-    model.negative_share = float(np.mean(model.scores(sample)[0] < 0))
+    model.negative_share = float(np.mean(model.review_scores(sample) < 0))
     return model

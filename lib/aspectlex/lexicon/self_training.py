@@ -1,12 +1,11 @@
 """The default review classifier: logistic regression on words and word pairs, taught by the general word list."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
-from scipy import sparse
 
-from aspectlex.arrays import Array, row_of, shifted
-from aspectlex.lexicon.logistic import fit_logistic
+from aspectlex.arrays import Array, shifted, sums
 from aspectlex.lexicon.word_votes import negated_tokens, verdict_words, votes
 from aspectlex.text.candidates import Mark
 from aspectlex.text.parses import Parses
@@ -22,17 +21,18 @@ class TokenFeatures:
     def __init__(self, parses: Parses, language: str) -> None:
         hashes, negated = parses.hashes, negated_tokens(parses)
         previous = shifted(hashes, 1) * ~parses.has(Mark.OPENS_SENTENCE)
-        self.words = (hashes + negated * np.uint32(977)) % BUCKETS
+        self.words = (hashes + negated * np.uint32(977)) & (BUCKETS - 1)
         self.word_pairs = (previous * np.uint32(2654435761) + hashes * np.uint32(40503) + np.uint32(1)) >> 12
         self.votes = votes(parses, verdict_words(language), negated)
+        negators = parses.has(Mark.NEGATOR)
+        self._voters = np.flatnonzero(negators | (self.votes != 0))
         # Complaints use fewer listed words than praise does, and more negation.
-        self._vote_weights = np.where(self.votes < 0, -1.3, self.votes) - 0.15 * parses.has(Mark.NEGATOR)
+        cast = self.votes[self._voters]
+        self._vote_weights = np.where(cast < 0, -1.3, cast) - 0.15 * negators[self._voters]
 
-    def list_scores(self, group_of_token: Array, groups: int) -> Array:
-        weights = self._vote_weights
-        return np.bincount(group_of_token, weights, groups) / np.sqrt(
-            np.bincount(group_of_token, abs(weights), groups) + 1
-        )
+    def list_scores(self, token_bounds: Array) -> Array:
+        bounds = np.searchsorted(self._voters, token_bounds)
+        return sums(self._vote_weights, bounds) / np.sqrt(sums(abs(self._vote_weights), bounds) + 1)
 
 
 def _length_scale(lengths: Array) -> Array:
@@ -53,21 +53,32 @@ class SelfTrained:
     def from_word_list(cls, language: str) -> "SelfTrained":
         return cls(language, np.zeros(0, np.int32), np.zeros(0, np.float32), 0.0, 1.0)
 
-    def scores(self, parses: Parses) -> tuple[Array, Array]:
-        """A margin for each review, and a score between −1 and 1 for each clause. Above zero is positive."""
-        features = TokenFeatures(parses, self.language)
+    def __getstate__(self) -> dict[str, object]:
+        return {name: value for name, value in vars(self).items() if name != "_table"}
+
+    @cached_property
+    def _table(self) -> Array:
         table = np.zeros(BUCKETS, np.float32)
         table[self.buckets] = self.weights
-        token_weights = table[features.words] + table[features.word_pairs]
+        return table
 
-        def margins(group_of_token: Array, groups: int) -> Array:
-            learnt = np.bincount(group_of_token, token_weights, groups)
-            learnt = learnt * _length_scale(np.bincount(group_of_token, minlength=groups))
-            return learnt + self.list_weight * features.list_scores(group_of_token, groups)
+    def _margins(self, parses: Parses, *groupings: Array) -> list[Array]:
+        """For the runs of tokens between each array of bounds."""
+        features = TokenFeatures(parses, self.language)
+        weights = self._table.take(features.words) + self._table.take(features.word_pairs)
+        return [
+            sums(weights, bounds) * _length_scale(np.diff(bounds)) + self.list_weight * features.list_scores(bounds)
+            for bounds in groupings
+        ]
 
-        clauses = margins(parses.clause_of_token, int(parses.has(Mark.OPENS_CLAUSE).sum()))
-        reviews = margins(row_of(parses.token_bounds), len(parses)) + self.bias
-        return reviews, np.tanh((clauses - self.clause_centre) * self.clause_scale)
+    def review_margins(self, parses: Parses) -> Array:
+        return self._margins(parses, parses.token_bounds)[0] + self.bias
+
+    def scores(self, parses: Parses) -> tuple[Array, Array]:
+        """A margin for each review, and a score between −1 and 1 for each clause. Above zero is positive."""
+        clause_bounds = np.append(np.flatnonzero(parses.has(Mark.OPENS_CLAUSE)), len(parses.marks))
+        reviews, clauses = self._margins(parses, parses.token_bounds, clause_bounds)
+        return reviews + self.bias, np.tanh((clauses - self.clause_centre) * self.clause_scale)
 
 
 def _seed_labels(list_scores: Array, stars: Array) -> tuple[Array, Array]:
@@ -85,8 +96,12 @@ def _seed_labels(list_scores: Array, stars: Array) -> tuple[Array, Array]:
 
 def self_train(parses: Parses, language: str, stars: Array) -> SelfTrained:
     """`stars` is NaN where a review has none. One round is best: more rounds drift towards one class."""
+    from scipy import sparse  # applying a classifier needs no SciPy, which is slow to import
+
+    from aspectlex.lexicon.logistic import fit_logistic
+
     features, lengths = TokenFeatures(parses, language), np.diff(parses.token_bounds)
-    list_scores = features.list_scores(row_of(parses.token_bounds), len(parses))
+    list_scores = features.list_scores(parses.token_bounds)
     labels, sure = _seed_labels(list_scores, stars)
     classifier = SelfTrained.from_word_list(language)
     if min(np.sum(sure & labels), np.sum(sure & ~labels)) >= _LEAST_REVIEWS_PER_CLASS:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from aspectlex.decoding import decode
 from aspectlex.errors import UserError
+from aspectlex.locations import read_bytes
 from aspectlex.text.wordlists import SIGNS, general_words, words
 
 _MPQA = re.compile(r"\bword1=(\S+).*\bpriorpolarity=(\S+)")
@@ -16,13 +17,13 @@ _LABELLED = re.compile(r"(.+?)[\t,; ]+(positive|negative|neutral|[-+]?[0-9.]*[0-
 _SIDES = {1: re.compile(r"(?<![a-z])pos|正面|积极|褒"), -1: re.compile(r"(?<![a-z])neg|负面|消极|贬")}
 
 
-def _entries(path: Path) -> Iterator[tuple[str, float]]:
+def _entries(path: str) -> Iterator[tuple[str, float]]:
     try:
-        text = decode(path.read_bytes(), str(path))
+        text = decode(read_bytes(path), path)
     except OSError as error:
-        raise UserError(f"cannot read the word list {path}: {error.strerror}") from error
+        raise UserError(f"cannot read the word list {path}: {error.strerror or error}") from error
     lines = [line.strip().lower() for line in text.splitlines() if line.strip() and line[0] not in ";#"]
-    sides = [sign for sign, pattern in _SIDES.items() if pattern.search(path.name.lower())]
+    sides = [sign for sign, pattern in _SIDES.items() if pattern.search(Path(path).name.lower())]
     if len(sides) == 1:  # one side to a file, as HowNet has it, under a heading that gives the count
         yield from ((line, sides[0]) for line in lines if not line[-1].isdigit())
         return
@@ -36,10 +37,10 @@ def _entries(path: Path) -> Iterator[tuple[str, float]]:
             )
 
 
-def read_word_file(path: Path) -> dict[str, int]:
+def read_word_file(path: str | Path) -> dict[str, int]:
     """A word that the file lists on both sides is left out."""
     totals: Counter[str] = Counter()
-    for word, score in _entries(path):
+    for word, score in _entries(str(path)):
         totals[word] += (score > 0) - (score < 0)
     return {word: 1 if total > 0 else -1 for word, total in totals.items() if total}
 
@@ -59,5 +60,5 @@ def chosen_words(sources: Sequence[str], language: str) -> dict[str, int]:
         if source == "shipped":
             signs |= general_words(language)
         else:
-            signs |= wordnet_words() if source == "wordnet" else read_word_file(Path(source))
+            signs |= wordnet_words() if source == "wordnet" else read_word_file(source)
     return signs

@@ -25,7 +25,7 @@ class WordSigns:
         self._possible[self._hashes % _SLOTS] = True
 
     def __call__(self, hashes: Array) -> Array:
-        signs, tokens = np.zeros(len(hashes), np.int8), np.flatnonzero(self._possible[hashes % _SLOTS])
+        signs, tokens = np.zeros(len(hashes), np.int8), np.flatnonzero(self._possible.take(hashes & (_SLOTS - 1)))
         places = np.searchsorted(self._hashes, hashes[tokens]) % len(self._hashes) if len(tokens) else tokens
         signs[tokens] = self._signs[places] * (self._hashes[places] == hashes[tokens])
         return signs

@@ -1,131 +1,159 @@
-"""Review files to records. Spark splits JSON Lines and Parquet itself; what it cannot split comes through here."""
+"""Find the input files, tell each one's format, and read it as records."""
 
-import csv
-import glob
 import gzip
 import io
-import json
+import zipfile
 import zlib
-from collections.abc import Iterator, Sequence
-from pathlib import Path
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import chain, islice
+from pathlib import PurePosixPath
+from typing import IO, Any
+from urllib.parse import unquote
 
-from aspectlex.decoding import decode
+import pyarrow as pa
+
+from aspectlex.config import InputSettings
+from aspectlex.decoding import unknown_encoding
 from aspectlex.errors import UserError
+from aspectlex.locations import Entry, absolute, explained, file_system, files_under
+from aspectlex.reading.columns import known_names
+from aspectlex.reading.delimited import ROWS_SEARCHED, delimited_records, find_header
+from aspectlex.reading.json_files import is_document, json_document, json_lines
+from aspectlex.reading.records import LARGEST_WHOLE, LONGEST_LINE, Record, head_of, lines_of, text_of, too_large
+from aspectlex.reading.text_files import DOC_OPENS, doc_records, line_records
+from aspectlex.reading.workbooks import workbook_records
 
-JSON_LINES, CSV, PARQUET = "JSON Lines", "CSV", "Parquet"
-_FORMATS = {
-    ".jsonl": JSON_LINES,
-    ".json": JSON_LINES,
-    ".ndjson": JSON_LINES,
-    ".csv": CSV,
-    ".tsv": CSV,
-    ".parquet": PARQUET,
+JSON_LINES, JSON_DOCUMENT, DELIMITED, LINES, DOCS = "JSON Lines", "JSON", "CSV", "text", "Sentires"
+PARQUET, ORC, WORKBOOK = "parquet", "orc", "xlsx"
+_MAGIC = {b"PAR1": PARQUET, b"ORC": ORC, b"PK\x03\x04": WORKBOOK}
+_SUFFIXES = {
+    **dict.fromkeys((".jsonl", ".json", ".ndjson"), JSON_LINES),
+    **dict.fromkeys((".csv", ".tsv", ".tab"), DELIMITED),
+    **{".txt": LINES, ".parquet": PARQUET, ".orc": ORC, ".xlsx": WORKBOOK},
 }
-LARGEST_CSV = 1 << 30
-"""Bytes, unpacked. A CSV file cannot be split, so one task holds it whole."""
+_START = 65_536
+_NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__"
 
 
-class Record(NamedTuple):
-    source: str
-    fields: dict[str, Any] | None
-    """None if the row is malformed."""
-    raw: str = ""
-    """The row as read, if it is malformed."""
-
-
-def format_of(name: str) -> str:
-    suffix = Path(name.lower().removesuffix(".gz")).suffix
-    if suffix not in _FORMATS:
-        raise UserError(f"cannot tell the format of {name}: its name must end in {', '.join(_FORMATS)}")
-    return _FORMATS[suffix]
-
-
-def json_record(source: str, line: bytes) -> Record:
-    try:
-        fields = json.loads(line.decode("utf-8-sig"), strict=False)
-    except (ValueError, RecursionError):
-        fields = None
-    return (
-        Record(source, fields)
-        if isinstance(fields, dict)
-        else Record(source, None, line.decode(errors="replace").strip())
-    )
-
-
-def too_large(name: str) -> UserError:
-    return UserError(
-        f"{name} is over the {LARGEST_CSV >> 30} GB limit for a CSV file: split it, or use JSON Lines or Parquet"
-    )
-
-
-def csv_records(name: str, content: bytes, encoding: str | None) -> Iterator[Record]:
-    if name.lower().endswith(".gz"):
-        try:
-            content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(LARGEST_CSV + 1)
-        except (OSError, EOFError, zlib.error) as error:
-            raise UserError(f"cannot read {name}: {error}") from error
-    if len(content) > LARGEST_CSV:
-        raise too_large(name)
-    lines = io.StringIO(decode(content, name, encoding), newline="")
-    first_line = lines.readline()
-    lines.seek(0)
-    csv.field_size_limit(LARGEST_CSV)
-    delimiter = max(",\t;", key=first_line.count)
-    rows, header = csv.reader(lines, delimiter=delimiter, strict=True), None
-    while True:
-        line, start = rows.line_num + 1, lines.tell()
-        try:
-            cells = next(rows)
-        except StopIteration:
-            return
-        except csv.Error as error:
-            raise UserError(f"{name}:{line}: {error}. A quote inside a quoted cell must be doubled") from error
-        if not any(map(str.strip, cells)):
-            continue
-        if header is None:
-            header = cells
-        elif len(cells) == len(header):
-            yield Record(f"{name}:{line}", dict(zip(header, cells, strict=True)))
-        else:
-            end = lines.tell()
-            lines.seek(start)
-            yield Record(f"{name}:{line}", None, lines.read(end - start).strip())
-
-
-def local_files(inputs: Sequence[str]) -> list[Path]:
-    """Files, folders and globs. As in Spark, a folder's hidden files and markers such as _SUCCESS are passed over."""
-    found = []
+def input_files(inputs: Iterable[str]) -> list[Entry]:
+    """Files, folders and globs. A file that is named twice is read once."""
+    found = {}
     for name in inputs:
-        paths = [Path(name)] if Path(name).exists() else sorted(map(Path, glob.glob(name)))
-        if not paths:
-            raise UserError(f"no such input: {name}")
-        for path in paths:
-            inside = (p for p in path.rglob("*") if not any(part[0] in "._" for part in p.relative_to(path).parts))
-            found += sorted(filter(Path.is_file, inside)) if path.is_dir() else [path]
-    return found
+        location = absolute(name)
+        with explained(f"cannot read {name}"):
+            files = file_system(location)
+            if not (matches := files.matches(location)):
+                raise UserError(f"no such input: {name}")
+            found |= {entry.location: entry for match in matches for entry in files_under(files, match)}
+    return list(found.values())
 
 
-def local_records(inputs: Sequence[str], encoding: str | None = None) -> Iterator[Record]:
-    for path in local_files(inputs):
-        try:
-            yield from _file_records(path, encoding)
-        except (OSError, EOFError, ValueError, zlib.error) as error:
-            raise UserError(f"cannot read {path}: {error}") from error
+def unpacked(stream: IO[bytes]) -> IO[bytes]:
+    is_gzip = stream.read(2) == b"\x1f\x8b"
+    stream.seek(0)
+    return gzip.GzipFile(fileobj=stream) if is_gzip else stream  # type: ignore[return-value]
 
 
-def _file_records(path: Path, encoding: str | None) -> Iterator[Record]:
-    kind = format_of(str(path))
-    if kind == CSV:
-        if path.stat().st_size > LARGEST_CSV:
-            raise too_large(str(path))
-        yield from csv_records(str(path), path.read_bytes(), encoding)
-    elif kind == PARQUET:
-        import pyarrow.parquet as pq
+def format_by_name(name: str) -> str | None:
+    return _SUFFIXES.get(PurePosixPath(name.lower().removesuffix(".gz")).suffix)
 
-        partitions = dict(part.split("=", 1) for part in path.parent.parts if "=" in part)
-        for batch in pq.ParquetFile(path).iter_batches(4096):
-            yield from (Record(str(path), partitions | fields) for fields in batch.to_pylist(maps_as_pydicts="lossy"))
-    else:
-        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as lines:
-            yield from (json_record(f"{path}:{number}", line) for number, line in enumerate(lines, 1) if line.strip())
+
+def open_as(name: str, stream: IO[bytes], settings: InputSettings) -> tuple[str, Any]:
+    """The format, by content and then by name; and the stream, as text unless the format is binary."""
+    by_name, magic = format_by_name(name), stream.read(4)
+    stream.seek(0)
+    by_content = next((kind for start, kind in _MAGIC.items() if magic.startswith(start)), None)
+    if by_name in _MAGIC.values() or (by_content and by_name is None and not name.lower().endswith((".zip", "x"))):
+        return by_content or str(by_name), stream
+    if by_content == WORKBOOK and by_name:  # a workbook that was only renamed
+        return WORKBOOK, stream
+    if by_name is None and b"\0" in head_of(stream)[:_START] and not magic.startswith((b"\xff\xfe", b"\xfe\xff")):
+        raise _unknown_format(name)
+    text = text_of(stream, name, settings.encoding)
+    lines = list(islice(lines_of(text, name), ROWS_SEARCHED))
+    text.seek(0)
+    start = "".join(line[:_START] for line in lines).lstrip()
+    if start.startswith(DOC_OPENS):
+        return DOCS, text
+    if by_name == JSON_LINES or (by_name != DELIMITED and start.startswith(('{"', "{'"))):
+        return JSON_DOCUMENT if is_document(start) else JSON_LINES, text
+    if by_name is None and start:
+        raise _unknown_format(name)
+    if by_name == LINES and lines:  # Excel saves tables as .txt too
+        header = find_header(lines, settings)[2]
+        return DELIMITED if len(header) > 1 and known_names(header, settings) > 1 else LINES, text
+    return DELIMITED, text
+
+
+def _unknown_format(name: str) -> UserError:
+    return UserError(f"cannot tell the format of {name}: its name must end in {', '.join(_SUFFIXES)}")
+
+
+def partition_values(name: str) -> dict[str, str | None]:
+    """Folders such as `category=toys`, always as text, so that ids keep their zeros."""
+    parts = (folder.split("=", 1) for folder in name.split("/")[:-1] if "=" in folder)
+    return {unquote(key): None if value == _NULL_PARTITION else unquote(value) for key, value in parts}
+
+
+def with_partition_values(records: Iterable[Record], name: str) -> Iterable[Record]:
+    if not (values := partition_values(name)):
+        return records
+    return (r if r.fields is None else r._replace(fields=values | r.fields) for r in records)
+
+
+def table_records(name: str, batches: Iterable[pa.RecordBatch]) -> Iterator[Record]:
+    return (Record(name, 0, fields) for batch in batches for fields in batch.to_pylist(maps_as_pydicts="lossy"))
+
+
+def _records(name: str, stream: IO[bytes], settings: InputSettings) -> Iterable[Record]:
+    kind, opened = open_as(name, stream, settings)
+    if kind == PARQUET:
+        from pyarrow import parquet
+
+        return table_records(name, parquet.ParquetFile(opened, pre_buffer=False).iter_batches(1024, use_threads=False))
+    if kind == ORC:
+        from pyarrow import orc
+
+        table = orc.ORCFile(opened)
+        stripes = (pa.table(table.read_stripe(number)) for number in range(table.nstripes))
+        return table_records(name, chain.from_iterable(stripe.to_batches(1024) for stripe in stripes))
+    if kind == WORKBOOK:
+        return workbook_records(name, opened, settings)
+    if kind == JSON_DOCUMENT:
+        return json_document(name, _whole_text(name, opened))
+    lines = lines_of(opened, name)
+    if kind == DELIMITED:
+        return delimited_records(name, lines, settings)
+    return {JSON_LINES: json_lines, DOCS: doc_records, LINES: line_records}[kind](name, lines)
+
+
+def _whole_text(name: str, text: io.TextIOWrapper) -> str:
+    """Its length is measured first, so that a file over the limit is refused without being held."""
+    length = 0
+    while chunk := text.buffer.read(LONGEST_LINE):
+        if (length := length + len(chunk)) > LARGEST_WHOLE:
+            raise too_large(name)
+    text.seek(0)
+    return text.read()
+
+
+@contextmanager
+def reading(name: str) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, EOFError, ValueError, zlib.error, zipfile.BadZipFile) as error:
+        if isinstance(error, UnicodeError):
+            raise unknown_encoding(name) from error
+        raise UserError(f"cannot read {name}: {getattr(error, 'strerror', None) or error}") from error
+
+
+def stream_records(name: str, stream: IO[bytes], settings: InputSettings) -> Iterator[Record]:
+    with reading(name):
+        yield from with_partition_values(_records(name, unpacked(stream), settings), name)
+
+
+def file_records(inputs: Sequence[str], settings: InputSettings | None = None) -> Iterator[Record]:
+    for entry in input_files(inputs):
+        with reading(entry.location), file_system(entry.location).open(entry.location) as stream:
+            yield from stream_records(entry.location, stream, settings or InputSettings())

@@ -1,156 +1,157 @@
 """Records to reviews: each becomes a row of `INGESTED`, either usable or with the reason why not."""
 
-import contextlib
-import hashlib
-import json
-import math
 import re
-from collections.abc import Iterable, Iterator
-from datetime import date
-from functools import lru_cache
-from itertools import islice
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from hashlib import blake2b
+from itertools import chain, groupby, islice
 from typing import Any
 
 import pyarrow as pa
 
 from aspectlex.config import InputSettings
 from aspectlex.errors import UserError
-from aspectlex.reading.files import Record
-from aspectlex.schemas import DEFAULT_DOMAIN, INGESTED, TABLES, published, with_kept
+from aspectlex.reading import values
+from aspectlex.reading.columns import FIELDS, Mapping, mapping_of
+from aspectlex.reading.records import LONGEST_REJECT, MALFORMED, TOO_LONG, Record
+from aspectlex.reading.values import as_key, as_text
+from aspectlex.schemas import DEFAULT_DOMAIN, INGESTED, published, with_kept
 from aspectlex.text.language import UNSUPPORTED, language_of
 from aspectlex.text.parses import PARSE_SCHEMA, document
 
-MALFORMED, NO_TEXT_COLUMN, EMPTY, TOO_LONG = "malformed", "no text column", "empty", "too long"
-OTHER_LANGUAGE, REPEATED_ID = "unsupported language", "repeated id"
+NO_TEXT_COLUMN, EMPTY, OTHER_LANGUAGE, REPEATED_ID = "no text column", "empty", "unsupported language", "repeated id"
 UNKNOWN_DOMAIN = "(none)"
+INVALID_BYTES = "invalid_bytes"
 
-_BATCH_ROWS = 4000
-_LONGEST_REJECT = 10_000
-_SURROGATE = re.compile(r"[\ud800-\udfff]")
+_BATCH_ROWS, _BATCH_CHARACTERS = 4000, 8_000_000
+_LOOK_AHEAD = 1000
+_MOST_MAPPINGS = 1000
+_LEAST_COPIED_WORDS = 8
+_MANY_WORDS = re.compile(rf"(?:\W*+(?:[\u3400-\u9fff]|[^\W\u3400-\u9fff]++)){{{_LEAST_COPIED_WORDS}}}")
 
 
 def ingested_schema(settings: InputSettings) -> pa.Schema:
-    taken = {*INGESTED.names, *PARSE_SCHEMA.names, *(name for table in TABLES for name in published(table).names)}
+    taken = {"parser", *INGESTED.names, *PARSE_SCHEMA.names, *published("mentions").names, *published("reviews").names}
     for name in settings.keep_columns:
-        if name.lower() in taken or not name.isidentifier():
+        if name.lower() in taken or not name.isidentifier() or name.startswith("_"):
             raise UserError(f"setting input.keep_columns: {name!r} is an output column's name, or not a plain name")
         taken.add(name.lower())
+    if unknown := settings.columns.keys() - set(FIELDS):
+        raise UserError(f"unknown setting input.columns.{min(unknown)}: the fields are {', '.join(FIELDS)}")
     return with_kept(INGESTED, settings.keep_columns)
 
 
-def as_text(value: Any) -> str | None:
-    """A lone surrogate becomes U+FFFD, which keeps offsets and can be stored."""
-    if isinstance(value, float):
-        value = None if math.isnan(value) else int(value) if value.is_integer() else value
-    if isinstance(value, bytes):
-        value = value.decode(errors="replace")
-    if value is None or value == "":
-        return None
-    text = json.dumps(value, ensure_ascii=False, default=str) if isinstance(value, list | dict) else str(value)
-    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+def _hash(*parts: object) -> int:
+    return int.from_bytes(blake2b("\0".join(map(str, parts)).encode(), digest_size=8).digest())
 
 
-def by_plain_name(fields: dict[str, Any]) -> dict[str, Any]:
-    """So that "Review ID" is `review_id`."""
-    return {plain_name(name): value for name, value in fields.items()}
-
-
-@lru_cache(maxsize=1000)
-def plain_name(name: str) -> str:
-    return "_".join(name.lower().split())
-
-
-def _as_key(value: Any) -> str | None:
-    return (as_text(value) or "").strip() or None
-
-
-def _stars(value: Any) -> float:
-    if not 0 <= (stars := float(value)) <= 5:
-        raise ValueError
-    return stars
-
-
-def _sub_ratings(value: Any) -> list[tuple[str | None, float]]:
-    ratings = json.loads(value) if isinstance(value, str) else value
-    return sorted((as_text(name) or "", _stars(stars)) for name, stars in ratings.items() if stars is not None)
-
-
-_READERS = {
-    "rating": _stars,
-    "date": lambda value: date.fromisoformat(str(value).strip()[:10]),
-    "sub_ratings": _sub_ratings,
-}
-
-
-def _review(fields: dict[str, Any], settings: InputSettings) -> dict[str, Any]:
-    given = by_plain_name(fields)
-    row: dict[str, Any] = {name: _as_key(given.get(name)) for name in ("review_id", "user_id", "label")}
-    row["item_name"], row["parent_id"] = _as_key(given.get("product_title")), _as_key(given.get("parent_asin"))
-    row["item_id"] = _as_key(given.get("item_id")) or row["parent_id"] or row["item_name"]
-    column = settings.domain_column
-    row["domain"] = _as_key(given.get(plain_name(column))) or UNKNOWN_DOMAIN if column else DEFAULT_DOMAIN
-    row |= {name: as_text(given.get(name.lower())) for name in ("title", "text", *settings.keep_columns)}
-    unread = []
-    for name, read in _READERS.items():
-        row[name] = None
-        if given.get(name) not in (None, ""):
-            with contextlib.suppress(ValueError, TypeError, AttributeError, OverflowError):
-                row[name] = read(given[name])
-            unread += [name] if row[name] is None else []
-
-    text = document(row["title"], row["text"])
-    content = [text, *(str(row[name]) for name in ("review_id", "item_id", "user_id", "domain", "date"))]
-    digest = hashlib.blake2b("\0".join(content).encode(), digest_size=8).digest()
-    row |= {
-        "digest": int.from_bytes(digest) >> 1,
-        "id_is_derived": row["review_id"] is None,
-        "unread": " ".join(unread) or None,
-    }
-    row["review_id"] = row["review_id"] or digest.hex()
-    if len(text) > settings.max_characters:
-        row["reason"] = TOO_LONG
-    elif not text.strip():
-        row["reason"] = EMPTY if "text" in given else NO_TEXT_COLUMN
-    elif (language := language_of(text)) == UNSUPPORTED:
-        row["reason"] = OTHER_LANGUAGE
+def _copy_key(row: dict[str, Any]) -> int | None:
+    """Equal for reviews that are copies. Many people write the same few words, but one person does not twice a day."""
+    text = row["text"] or row["title"]
+    if _MANY_WORDS.match(text):
+        writer = ()
+    elif row["user_id"]:
+        writer = row["user_id"], row["date"]
     else:
-        row["language"] = language
-    return row
+        return None
+    return _hash(b"".join(text.encode().lower().split()).decode(), row["language"], row["domain"], *writer) >> 1
 
 
-def _row(record: Record, settings: InputSettings) -> dict[str, Any]:
-    if record.fields is None:
-        return {"source": record.source, "reason": MALFORMED, "row": record.raw[:_LONGEST_REJECT]}
-    row = _review(record.fields, settings) | {"source": record.source}
-    if "reason" in row:
-        row |= {"row": (as_text(record.fields) or "")[:_LONGEST_REJECT], "title": None, "text": None}
-    return row
+class _FileReader:
+    """Reads one file's records, under the conventions that its first ones show."""
+
+    def __init__(self, first: list[Record], settings: InputSettings) -> None:
+        self._settings = settings
+        self._mappings: dict[tuple[str, ...], tuple[Mapping, str]] = {}
+
+        def seen(field: str) -> Iterator[Any]:
+            for record in first:
+                if record.fields and (column := self._mapping(record)[0].columns.get(field)):
+                    yield record.fields[column]
+
+        self._scale = 5.0
+        self._scale = settings.rating_scale or values.rating_scale(seen("rating"))
+        day_first = values.is_day_first(seen("date")) if settings.day_first is None else settings.day_first
+        self._mappings.clear()  # their descriptions lack the scale
+        self._readers: dict[str, Callable[[Any], Any]] = {
+            **dict.fromkeys(("review_id", "item_id", "user_id", "parent_id"), values.read_id),
+            **dict.fromkeys(("item_name", "label", "domain"), as_key),
+            "rating": partial(values.read_stars, usual_scale=self._scale),
+            "date": partial(values.read_date, day_first=day_first),
+            "sub_ratings": values.read_sub_ratings,
+        }
+        self._blank = dict.fromkeys([*FIELDS, "domain", *settings.keep_columns])
+
+    def _mapping(self, record: Record) -> tuple[Mapping, str]:
+        names = tuple(record.fields or ())
+        if (known := self._mappings.get(names)) is None:
+            if len(self._mappings) > _MOST_MAPPINGS:
+                self._mappings.clear()
+            mapping = mapping_of(names, self._settings, record.source)
+            scale = f" (ratings out of {self._scale:g})" if self._scale != 5 else ""
+            known = self._mappings[names] = mapping, as_text(f"{mapping}{scale}") or ""
+        return known
+
+    def _review(self, record: Record, fields: dict[str, Any]) -> dict[str, Any]:
+        (mapping, described), settings = self._mapping(record), self._settings
+        row, unread = self._blank.copy(), [INVALID_BYTES] * record.has_invalid_bytes
+        for field, column in mapping.columns.items():
+            value, read = fields[column], self._readers.get(field)
+            if read is None:
+                row[field] = as_text(value)
+            elif not values.is_missing(value):
+                try:
+                    row[field] = read(value)
+                except (ValueError, TypeError, AttributeError, OverflowError, RecursionError):
+                    unread.append(field)
+        row["item_id"] = row["item_id"] or row["parent_id"] or row["item_name"]
+        row["domain"] = row["domain"] or (UNKNOWN_DOMAIN if settings.domain_column else DEFAULT_DOMAIN)
+
+        text = document(row["title"], row["text"])
+        digest = _hash(text, row["review_id"], row["item_id"], row["user_id"], row["domain"], row["date"])
+        row |= {"digest": digest >> 1, "id_is_derived": row["review_id"] is None, "unread": " ".join(unread) or None}
+        row["review_id"], row["mapping"] = row["review_id"] or f"{digest:016x}", described
+        if len(text) > settings.max_characters:
+            row["reason"] = TOO_LONG
+        elif not text.strip():
+            row["reason"] = EMPTY if "text" in mapping.columns else NO_TEXT_COLUMN
+        elif (language := language_of(text)) == UNSUPPORTED:
+            row["reason"] = OTHER_LANGUAGE
+        else:
+            others = (row[name] for name in ("title", "rating", "item_name", "parent_id", "sub_ratings", "unread"))
+            kept = ((name, row[name]) for name in settings.keep_columns)
+            row["row_hash"] = _hash(digest, *map(repr, chain(others, kept))) >> 1
+            row["language"] = language
+            row["copy_key"] = _copy_key(row)
+        return row
+
+    def __call__(self, record: Record) -> dict[str, Any]:
+        if record.fields is None:
+            row = {"reason": TOO_LONG if record.cause == TOO_LONG else MALFORMED, "row": as_text(record.raw)}
+        elif "reason" in (row := self._review(record, record.fields)):
+            row |= {"row": (as_text(record.fields) or "")[:LONGEST_REJECT], "title": None, "text": None}
+        row["source_file"], row["source_line"] = as_text(record.file), record.line
+        return row
+
+
+def _rows(records: Iterable[Record], settings: InputSettings) -> Iterator[dict[str, Any]]:
+    for _, of_file in groupby(records, lambda record: record.file):
+        first, length = [], 0
+        for record in islice(of_file, _LOOK_AHEAD):
+            first.append(record)
+            length += sum(len(value) for value in (record.fields or {}).values() if type(value) is str)
+            if length > _BATCH_CHARACTERS:
+                break
+        yield from map(_FileReader(first, settings), chain(first, of_file))
 
 
 def review_batches(records: Iterable[Record], settings: InputSettings) -> Iterator[pa.RecordBatch]:
-    rows, schema = (_row(record, settings) for record in records), ingested_schema(settings)
-    while batch := list(islice(rows, _BATCH_ROWS)):
+    schema, batch, length = ingested_schema(settings), [], 0
+    for row in _rows(records, settings):
+        batch.append(row)
+        length += len(row.get("text") or "")
+        if len(batch) == _BATCH_ROWS or length > _BATCH_CHARACTERS:
+            yield pa.RecordBatch.from_pylist(batch, schema)
+            batch, length = [], 0
+    if batch:
         yield pa.RecordBatch.from_pylist(batch, schema)
-
-
-def listing(counts: dict[str, int]) -> str:
-    return ", ".join(f"{count:,} {name}" for name, count in counts.items())
-
-
-def account(used: int, rejected: dict[str, int]) -> str:
-    total = sum(rejected.values())
-    return f"Read {used + total:,} rows: {used:,} reviews used, {total:,} rejected" + (
-        f" ({listing(rejected)})" if total else ""
-    )
-
-
-def check_counts(used: int, rejected: dict[str, int], example: str) -> None:
-    """Refuse an input that is empty, or that was mostly misread. `example` shows a rejected row."""
-    if not used and not rejected:
-        raise UserError("the input has no rows")
-    if not used or 2 * (rejected.get(MALFORMED, 0) + rejected.get(NO_TEXT_COLUMN, 0)) > used + sum(rejected.values()):
-        example = " ".join(example[:300].split())
-        hint = " The review must be in a column named `text`." if NO_TEXT_COLUMN in rejected else ""
-        raise UserError(
-            f"{'most' if used else 'all'} rows were rejected ({listing(rejected)}).{hint} For example, {example}"
-        )

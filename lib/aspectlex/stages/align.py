@@ -13,7 +13,6 @@ from pyspark.sql.pandas.types import from_arrow_schema, to_arrow_schema
 from aspectlex.mentions import MentionFinder
 from aspectlex.model import Model, by_lexicon
 from aspectlex.schemas import REVIEW_KEYS, published, with_kept
-from aspectlex.text.parses import Parses
 
 # Spark converts a pandas column of lists element by element, so spans cross as two plain columns.
 _SPANS = {span: (f"{span}_0", f"{span}_1") for span in ("feature_span", "opinion_span")}
@@ -38,7 +37,7 @@ def aligned_mentions(
         for frame in frames:
             for batch in pa.Table.from_pandas(frame, review_schema, nthreads=1).combine_chunks().to_batches():
                 for key, _, rows in by_lexicon(batch):
-                    review, mentions = finder.value(Parses(rows), model.value.lexicon(key))
+                    review, mentions = finder.value(model.value.parses(key, rows), model.value.lexicon(key))
                     columns = rows.select(keys).take(review).columns + mentions.columns
                     if len(review):  # Spark cannot convert an empty frame of Arrow columns
                         yield _flat(pa.table(columns, schema=schema)).to_pandas(types_mapper=pd.ArrowDtype)

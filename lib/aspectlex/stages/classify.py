@@ -1,8 +1,9 @@
 """Train the review classifiers on bounded samples, and label every review."""
 
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -11,31 +12,26 @@ from pyspark import Broadcast
 from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
-from aspectlex.alignment.discovery import NameSurvey, survey_names
+from aspectlex.alignment.catalogue import Catalogue
+from aspectlex.alignment.discovery import survey_names
 from aspectlex.arrays import Array
 from aspectlex.config import ReviewSettings
 from aspectlex.lexicon.borrowing import SMALL_DOMAIN
 from aspectlex.lexicon.review_model import GOOD_STARS, ReviewModel, train_review_model
 from aspectlex.model import SHARED, Model, by_lexicon
 from aspectlex.schemas import REVIEW_KEYS, LexiconKey, published, with_kept
-from aspectlex.stages.frames import LEXICON, map_batches
+from aspectlex.stages.frames import map_batches, to_arrow, together
+from aspectlex.stages.parse import DRAWS
 from aspectlex.text.parses import Parses
 
+_Result = TypeVar("_Result")
 _MOST_CLASSIFIERS = 32
 _MOST_UNREAD = 0.05
 _SAMPLED_BYTES = 5000  # longer reviews stay out of the sample, which bounds the driver's memory
 
 
-def classifier_columns(settings: ReviewSettings) -> list[str]:
-    return ["tokens", "title", "text"] if settings.classifier == "paper" else ["tokens"]
-
-
-@dataclass
-class Learnt:
-    classifier: ReviewModel
-    names: NameSurvey
-    sample: pa.Table
-    """The `item_id` and `document` of the sampled reviews."""
+def classifier_columns(reads_text: bool) -> list[str]:
+    return ["tokens", "title", "text"] if reads_text else ["tokens"]
 
 
 def _seed_stars(sample: pa.Table, supervision: str) -> Array:
@@ -47,34 +43,63 @@ def _seed_stars(sample: pa.Table, supervision: str) -> Array:
     return np.full(len(sample), np.nan)
 
 
-def train_classifiers(
-    parsed: DataFrame, sizes: dict[LexiconKey, int], settings: ReviewSettings
-) -> dict[LexiconKey, Learnt]:
-    """Large domains get their own. The rest share one that is trained on all of their language."""
+def classifier_groups(sizes: dict[LexiconKey, int]) -> dict[LexiconKey, int]:
+    """Large domains get their own classifier. The rest share one that is trained on all of their language."""
     large = [key for key in sorted(sizes, key=lambda key: (-sizes[key], key)) if sizes[key] >= SMALL_DOMAIN]
     groups = {key: sizes[key] for key in large[:_MOST_CLASSIFIERS]}
     per_language: Counter[str] = Counter()
     for (language, _), size in sizes.items():
         per_language[language] += size
     groups |= {(language, SHARED): per_language[language] for language, _ in sizes.keys() - groups.keys()}
+    return dict(sorted(groups.items()))
 
-    learnt = {}
-    for (language, domain), size in sorted(groups.items()):
-        members = (F.col("language") == language) & (F.lit(domain == SHARED) | (F.col("domain") == domain))
-        drawn = F.col("digest") % 1_000_000 < 1_000_000 * settings.sample_size // size + 1
-        rows = parsed.where(members & drawn).select(
-            "digest", "review_id", "item_id", "rating", "unread", "title", "text", "tokens", "phrases"
-        )
-        rows = rows.where(F.coalesce(F.octet_length("text"), F.lit(0)) <= _SAMPLED_BYTES)
-        table = rows.toArrow().sort_by([("digest", "ascending"), ("review_id", "ascending")])
-        if not len(table):
-            continue
-        sample = Parses(table.combine_chunks().to_batches()[0])
-        stars = _seed_stars(table, settings.supervision)
-        classifier = train_review_model(sample, language, stars, settings.classifier == "paper")
-        texts = pa.table({"item_id": table["item_id"], "document": sample.documents})
-        learnt[language, domain] = Learnt(classifier, survey_names(sample.documents, language), texts)
-    return learnt
+
+def over_samples(
+    parsed: DataFrame,
+    sizes: dict[LexiconKey, int],
+    sample_size: int,
+    columns: Sequence[str],
+    work: Callable[[str, Parses], _Result],
+) -> dict[LexiconKey, _Result]:
+    """The result of `work` on the language and the sample of each of the `classifier_groups`."""
+
+    def on_sample(key: LexiconKey, size: int) -> dict[LexiconKey, _Result]:
+        members = (F.col("language") == key[0]) & (F.lit(key[1] == SHARED) | (F.col("domain") == key[1]))
+        is_short = F.coalesce(F.octet_length("text"), F.lit(0)) <= _SAMPLED_BYTES
+        rows = parsed.where(members & (F.col("_draw") < DRAWS * sample_size // size + 1) & is_short)
+        table = to_arrow(rows.select("digest", "review_id", *columns))
+        table = table.sort_by([("digest", "ascending"), ("review_id", "ascending")])
+        return {key: work(key[0], Parses(table.combine_chunks().to_batches()[0]))} if len(table) else {}
+
+    results = together(*(partial(on_sample, key, size) for key, size in classifier_groups(sizes).items()))
+    return {key: result for found in results for key, result in found.items()}
+
+
+def train_classifiers(
+    parsed: DataFrame, sizes: dict[LexiconKey, int], settings: ReviewSettings
+) -> dict[LexiconKey, ReviewModel]:
+    def train(language: str, sample: Parses) -> ReviewModel:
+        stars = _seed_stars(pa.table(sample.batch), settings.supervision)
+        return train_review_model(sample, language, stars, settings.classifier == "paper")
+
+    columns = ["rating", "unread", "phrases", *classifier_columns(settings.classifier == "paper")]
+    return over_samples(parsed, sizes, settings.sample_size, columns, train)
+
+
+def survey(parsed: DataFrame, sizes: dict[LexiconKey, int], sample_size: int) -> dict[LexiconKey, Counter[str]]:
+    return over_samples(
+        parsed, sizes, sample_size, ["title", "text"], lambda language, sample: survey_names(sample.documents, language)
+    )
+
+
+def item_titles(
+    parsed: DataFrame, sizes: dict[LexiconKey, int], sample_size: int, catalogue: Catalogue
+) -> dict[str, str]:
+    def infer(_: str, sample: Parses) -> dict[str, str]:
+        return catalogue.infer_titles(sample.documents, sample.batch["item_id"].to_pylist())
+
+    found = over_samples(parsed, sizes, sample_size, ["item_id", "title", "text"], infer) if catalogue.objects else {}
+    return {item: title for titles in found.values() for item, title in titles.items()}
 
 
 def rating_label(supervision: str) -> Column | None:
@@ -94,19 +119,15 @@ def rating_label(supervision: str) -> Column | None:
     return None
 
 
-def classified(
-    parsed: DataFrame, model: Broadcast[Model], settings: ReviewSettings, kept_columns: list[str]
-) -> DataFrame:
+def classified(parsed: DataFrame, model: Broadcast[Model], kept_columns: list[str]) -> DataFrame:
     """The `reviews` table."""
     keys, schema = with_kept(REVIEW_KEYS, kept_columns).names, published("reviews", kept_columns)
 
     def classify(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         for batch in batches:
             for key, _, rows in by_lexicon(batch):
-                scores = model.value.classifier(key).scores(Parses(rows))[0]
+                scores = model.value.classifier(key).review_scores(Parses(rows))
                 polarity = pc.if_else(scores >= 0, "positive", "negative")
                 yield pa.record_batch([*rows.select(keys).columns, polarity, scores.round(4)], schema=schema)
 
-    return map_batches(
-        parsed.select(*dict.fromkeys([*keys, *LEXICON, *classifier_columns(settings)])), classify, schema
-    )
+    return map_batches(parsed.select(*keys, *classifier_columns(model.value.reads_text)), classify, schema)

@@ -12,7 +12,7 @@ if __name__ == "__main__":
     home = (installed.submodule_search_locations or [""])[0] if installed else ""
     if home and any(entry.startswith(home) for entry in sys.path):
         sys.path[:] = unzipped
-    for module in ("pyspark.worker", "aspectlex.stages.align", "aspectlex.stages.matrices", "aspectlex.stages.ingest"):
+    for module in ("pyspark.worker", "aspectlex.stages.align", "aspectlex.stages.matrices", "aspectlex.stages.sources"):
         import_module(module)
     gc.freeze()  # Spark collects garbage after every task
     import_module("pyspark.daemon").manager()

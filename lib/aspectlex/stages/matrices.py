@@ -17,11 +17,10 @@ from aspectlex.lexicon.nodes import Nodes
 from aspectlex.model import Model, by_lexicon
 from aspectlex.schemas import LexiconKey
 from aspectlex.stages.classify import classifier_columns, rating_label
-from aspectlex.stages.frames import LEXICON, map_batches
-from aspectlex.text.parses import Parses
+from aspectlex.stages.frames import LEXICON, map_batches, to_arrow
 
 # A row per cell would be millions of rows through the JVM, so cells travel in blocks of whole matrix rows.
-_BLOCKS = pa.schema(
+BLOCKS = pa.schema(
     [
         ("language", pa.string()),
         ("domain", pa.string()),
@@ -52,12 +51,12 @@ def _blocks(key: LexiconKey, evidence: Evidence) -> Iterator[pa.RecordBatch]:
     for name, matrix in evidence.items():
         starts = range(0, matrix.shape[0], _ROWS_PER_BLOCK)
         packed = ((start, _pack(matrix[start : start + _ROWS_PER_BLOCK], start)) for start in starts)
-        rows = [dict(zip(_BLOCKS.names, (*key, name, start, cells), strict=True)) for start, cells in packed if cells]
-        yield pa.RecordBatch.from_pylist(rows, _BLOCKS)
+        rows = [dict(zip(BLOCKS.names, (*key, name, start, cells), strict=True)) for start, cells in packed if cells]
+        yield pa.RecordBatch.from_pylist(rows, BLOCKS)
 
 
 def _batch_evidence(rows: pa.RecordBatch, key: LexiconKey, model: Model, nodes: Nodes, balance: bool) -> Evidence:
-    parses, classifier = Parses(rows), model.classifier(key)
+    parses, classifier = model.parses(key, rows), model.classifier(key)
     scores, clauses = classifier.scores(parses)
     labels = rows["is_positive"] if "is_positive" in rows.schema.names else pa.array(scores >= 0)
     positive, labelled = labels.fill_null(False).to_numpy(False), labels.is_valid().to_numpy(False)
@@ -82,31 +81,24 @@ def summed_blocks(
         return group.head(1).assign(cells=[_pack(_sum(group["cells"].tolist()))])
 
     label = rating_label(settings.supervision)
-    columns = [*LEXICON, *classifier_columns(settings), "candidates", "features", "opinions"]
+    columns = [*LEXICON, *classifier_columns(model.value.reads_text), "candidates", "features", "opinions"]
     rows = parsed.select(*columns, *([] if label is None else [label.alias("is_positive")]))
-    partial = map_batches(rows, partial_sums, _BLOCKS)
-    return partial.groupBy(*_BLOCKS.names[:-1]).applyInPandas(total, from_arrow_schema(_BLOCKS))
+    partial = map_batches(rows, partial_sums, BLOCKS)
+    return partial.groupBy(*BLOCKS.names[:-1]).applyInPandas(total, from_arrow_schema(BLOCKS))
 
 
 def collected(blocks: DataFrame, nodes: dict[LexiconKey, Nodes]) -> Iterator[tuple[LexiconKey, Evidence]]:
     """Each lexicon's sums, in the order of `nodes`. The driver holds only a few lexicons' at a time."""
     keys = list(nodes)
     rounds = np.cumsum([len(nodes[key]) for key in keys]) // _NODES_COLLECTED
-    if len(set(rounds)) > 1:
-        blocks = blocks.persist()
     for number in np.unique(rounds):
         wanted = [key for key, own in zip(keys, rounds, strict=True) if own == number]
-        chosen = (
-            blocks.where(F.concat_ws("\t", *LEXICON).isin(["\t".join(key) for key in wanted]))
-            if blocks.is_cached
-            else blocks
-        )
+        chosen = blocks.where(F.col("domain").isin([key[1] for key in wanted])).select(*BLOCKS.names)
         cells: dict[tuple[str, ...], list[bytes]] = {}
-        for row in chosen.toArrow().to_pylist():
+        for row in to_arrow(chosen).to_pylist():
             cells.setdefault((row["language"], row["domain"], row["matrix"]), []).append(row["cells"])
         for key in wanted:
             yield (
                 key,
                 {name: _sum(cells.pop((*key, name), []), shape) for name, shape in shapes(len(nodes[key])).items()},
             )
-    blocks.unpersist()

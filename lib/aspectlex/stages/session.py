@@ -7,6 +7,7 @@ import sys
 import tempfile
 import warnings
 from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -24,6 +25,7 @@ _DEFAULTS = {
     "spark.executorEnv.PYTHONWARNINGS": "ignore::FutureWarning",
     "spark.sql.execution.arrow.maxRecordsPerBatch": "4000",
     "spark.sql.execution.arrow.pyspark.enabled": "true",
+    "spark.sql.legacy.parquet.nanosAsLong": "true",  # as pandas writes timestamps; Spark refuses them otherwise
     # Recording the Python call site of every column costs several round trips to the JVM.
     "spark.python.sql.dataFrameDebugging.enabled": "false",
 }
@@ -49,11 +51,12 @@ def _find_java() -> None:
         )
 
 
-def _launch(master: str | None) -> None:
+def _launch(master: str | None, given: dict[str, str]) -> None:
     """Start the JVM, as spark-submit would have done, with its chatter kept off the terminal."""
     _find_java()
     conf = SparkConf(loadDefaults=False).set("spark.driver.memory", os.environ.get("SPARK_DRIVER_MEMORY", "4g"))
     conf.set("spark.driver.defaultJavaOptions", _JAVA_OPTIONS).set("spark.ui.showConsoleProgress", "false")
+    conf.setAll(list(given.items()))
     with tempfile.TemporaryFile() as log:
         try:
             gateway = launch_gateway(conf.setMaster(master) if master else conf, {"stderr": log})
@@ -68,13 +71,23 @@ def _launch(master: str | None) -> None:
     SparkContext._ensure_initialized(gateway=gateway)
 
 
-def start_spark(master: str | None = None) -> SparkSession:
-    """Settings that the user gave to spark-submit or in spark-defaults.conf stand."""
+def start_java(master: str | None, given: dict[str, str]) -> Future[None]:
+    """In the background, unless spark-submit or an earlier call has done it."""
+    is_running = "PYSPARK_GATEWAY_PORT" in os.environ or SparkContext._gateway is not None
+    return ThreadPoolExecutor(1).submit(lambda: None if is_running else _launch(master, given))
+
+
+def start_spark(
+    master: str | None = None, given: dict[str, str] | None = None, metastore: bool = False
+) -> SparkSession:
+    """Spark settings that the user has `given`, here, to spark-submit or in spark-defaults.conf, stand."""
+    given = given or {}
     warnings.filterwarnings("ignore", module="pyspark")
-    if "PYSPARK_GATEWAY_PORT" not in os.environ and SparkContext._gateway is None:
-        _launch(master)
+    start_java(master, given).result()
     SparkContext._ensure_initialized()
-    conf = SparkConf()
+    conf = SparkConf().setAll(list(given.items()))
+    if metastore:
+        conf.setIfMissing("spark.sql.catalogImplementation", "hive")
     conf.setMaster(master or conf.get("spark.master", "local[*]"))
     is_local = conf.get("spark.master", "").startswith("local")
     if is_local:
@@ -109,11 +122,13 @@ def plain_errors() -> Iterator[None]:
 
 
 @contextmanager
-def spark_session(master: str | None) -> Iterator[SparkSession]:
+def spark_session(
+    master: str | None, given: dict[str, str] | None = None, metastore: bool = False
+) -> Iterator[SparkSession]:
     """A session that is stopped afterwards, unless the caller already had it."""
     if running := SparkSession.getActiveSession():
         with plain_errors():
             yield running
         return
-    with start_spark(master) as spark, plain_errors():
+    with start_spark(master, given, metastore) as spark, plain_errors():
         yield spark

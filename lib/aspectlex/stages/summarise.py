@@ -1,38 +1,81 @@
 """The tables that are drawn from the mentions."""
 
-from pyspark.sql import DataFrame, Window
+from collections import defaultdict
+
+import pyarrow as pa
+from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
-from aspectlex.stages.frames import LEXICON
+from aspectlex.schemas import POLARITY_OF_SIGN, published
+from aspectlex.store.changes import PAIR
 
+SUMMARY_KEYS = ["domain", "object_id", "object", "feature", "month"]
+_SUMMARY_COUNTS = ["positive", "negative", "negative_rated"]
 _EXAMPLES = 3
 _READABLE_LENGTH = 60
-_PAIR = [*LEXICON, "feature", "opinion"]
+_LOTS = 8
 
 
-def summary(mentions: DataFrame) -> DataFrame:
-    """A review counts once on each side, however often it repeats itself."""
-    keys = ["domain", "object_id", "object", "feature", "month"]
-    opinions = mentions.where(F.col("polarity") != "neutral").withColumn("month", F.date_format("date", "yyyy-MM"))
-    distinct = opinions.select(*keys, "polarity", "review_id").distinct()
-    return distinct.groupBy(*keys).agg(
-        *(F.count_if(F.col("polarity") == side).alias(side) for side in ("positive", "negative"))
+def summary_terms(mentions: DataFrame, sign: int = 1) -> DataFrame:
+    """What each counted mention adds to the summary, or with a `sign` of −1 takes from it."""
+    negative = F.col("polarity") == "negative"
+    counts = (~negative, negative, negative & F.col("rating").isNotNull())
+    return mentions.where("counted").select(
+        *SUMMARY_KEYS[:-1],
+        F.substring(F.col("date").cast("string"), 1, 7).alias("month"),
+        *((sign * count.cast("long")).alias(name) for name, count in zip(_SUMMARY_COUNTS, counts, strict=True)),
+        F.when(counts[2], sign * F.col("rating")).otherwise(0.0).alias("negative_stars"),
     )
 
 
-def lexicon_with_examples(entries: DataFrame, mentions: DataFrame) -> DataFrame:
-    """Examples are plain uses of a readable length, where the pair has them."""
+def exact_sum(stars: str) -> Column:
+    """In thousandths, since a floating-point sum changes with its order."""
+    return F.sum(F.floor(F.col(stars) * 1000 + 0.5)) / 1000
+
+
+def summary(terms: DataFrame) -> DataFrame:
+    """Sorted by month, so that a night's changes fall in few files."""
+    sums = terms.groupBy(*SUMMARY_KEYS).agg(
+        *(F.sum(name).alias(name) for name in _SUMMARY_COUNTS), exact_sum("negative_stars").alias("negative_stars")
+    )
+    return sums.where(F.col("positive") + F.col("negative") > 0).sortWithinPartitions("month")
+
+
+def examples(mentions: DataFrame, listed: DataFrame) -> DataFrame:
+    """Plain uses of a readable length for each `listed` pair, with their `rank`, and spans within the sentence.
+
+    Sorting every mention would cost more than finding them did. So a pair's sentences fall into lots by their hash,
+    each lot's best is found as a number, and only then are the winners fetched.
+    """
     indirect = F.col("negated") | (F.col("polarity") == "neutral")
-    awkwardness = indirect.cast("int") * 1000 + F.abs(F.octet_length("sentence") - _READABLE_LENGTH)
-    uses = mentions.where(F.col("feature_span").isNotNull() & ~F.col("derived")).select(
-        *_PAIR, "sentence", awkwardness.alias("awkwardness")
+    awkwardness = indirect.cast("long") * 4096 + F.abs(F.octet_length("sentence") - _READABLE_LENGTH)
+    rank = F.shiftleft(awkwardness, 40) + F.pmod(F.xxhash64("sentence"), F.lit(1 << 40))
+    is_named = (F.col("feature_span")[0] >= F.col("sentence_start")) & ~F.col("derived")
+    uses = mentions.where(is_named).withColumns({"pair": F.xxhash64(*PAIR), "rank": rank})
+    wanted = uses.join(F.broadcast(listed.select(F.xxhash64(*PAIR).alias("pair"))), "pair", "left_semi")
+    lots = wanted.groupBy("pair", F.col("rank") % _LOTS).agg(F.min("rank").alias("rank"))
+    place = F.row_number().over(Window.partitionBy("pair").orderBy("rank"))
+    best = lots.withColumn("place", place).where(F.col("place") <= _EXAMPLES)
+    # One number as the key lets Spark probe a table of longs.
+    key = F.col("pair").bitwiseXOR(F.col("rank")).alias("key")
+    spans = (
+        F.col(span)[side] - F.col("sentence_start") for span in ("feature_span", "opinion_span") for side in (0, 1)
     )
-    # Sorting by a number first is several times as fast as sorting by four strings.
-    place = F.dense_rank().over(Window.partitionBy("pair", *_PAIR).orderBy("awkwardness", "sentence"))
-    best = uses.withColumn("pair", F.xxhash64(*_PAIR)).withColumn("place", place).where(F.col("place") <= _EXAMPLES)
-    ranked = F.sort_array(F.collect_set(F.struct("place", "sentence")))
-    examples = best.groupBy(*_PAIR).agg(F.array_distinct(ranked["sentence"]).alias("examples"))
-    polarity = F.when(F.col("sign") > 0, "positive").when(F.col("sign") < 0, "negative").otherwise("neutral")
-    return entries.join(examples, _PAIR, "left").withColumns(
-        {"polarity": polarity, "examples": F.coalesce("examples", F.array().cast("array<string>"))}
-    )
+    chosen = uses.withColumn("key", key).join(F.broadcast(best.select(key)), "key", "left_semi")
+    return chosen.select(*PAIR, "rank", "sentence", F.array(*spans).alias("spans")).distinct()
+
+
+def lexicon_with_examples(entries: pa.Table, found: pa.Table) -> pa.Table:
+    """The `lexicon` table."""
+    by_pair: dict[tuple, dict[str, list[int]]] = defaultdict(dict)
+    for _, sentence, spans, *pair in sorted(
+        zip(*(found[n].to_pylist() for n in ("rank", "sentence", "spans", *PAIR)), strict=True)
+    ):
+        by_pair[tuple(pair)].setdefault(sentence, spans)
+    chosen = [by_pair.get(pair, {}) for pair in zip(*(entries[name].to_pylist() for name in PAIR), strict=True)]
+    columns = {name: entries[name] for name in entries.column_names} | {
+        "polarity": pa.array(POLARITY_OF_SIGN).take(entries["sign"].to_numpy() % 3),
+        "examples": list(map(list, chosen)),
+        "example_spans": [list(sentences.values()) for sentences in chosen],
+    }
+    return pa.table(columns, schema=published("lexicon"))

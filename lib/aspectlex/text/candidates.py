@@ -39,6 +39,8 @@ class Mark:
 NO_FEATURE = -1
 OVERALL = "(overall)"
 """The feature of a mention that names none: "it broke"."""
+BLOCKED = "(blocked)"
+"""What a feature that an analyst has blocked is read as."""
 ABSENT = "(absent)"
 """The opinion of a mention that says that its feature is missing: "no lag", "lacks a slot"."""
 

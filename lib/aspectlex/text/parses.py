@@ -1,7 +1,7 @@
 """The parse of a batch of reviews: all that later stages need of the text, as flat arrays and as Arrow columns."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -84,6 +84,9 @@ class Parses:
     """A view of the parse columns of a batch. Each is decoded on first use, so a stage selects only what it reads."""
 
     batch: pa.RecordBatch
+    synonyms: Mapping[str, str] = field(default_factory=dict)
+    """Features that are read under another name."""
+    _strings: dict[str, pa.Array] = field(default_factory=dict, init=False)
 
     def __len__(self) -> int:
         return int(self.batch.num_rows)
@@ -139,7 +142,14 @@ class Parses:
 
     def strings(self, column: str) -> pa.Array:
         """`features` or `opinions`, one per candidate; or `phrases`, one per token marked `ENDS_PHRASE`."""
-        return self.batch[column].flatten().cast(pa.string())
+        if column not in self._strings:
+            found = self.batch[column].flatten().cast(pa.string())
+            if self.synonyms and column != "opinions":
+                coded = found.dictionary_encode()
+                names = [self.synonyms.get(name, name) for name in coded.dictionary.to_pylist()]
+                found = pa.array(names, pa.string()).take(coded.indices)
+            self._strings[column] = found
+        return self._strings[column]
 
     @cached_property
     def documents(self) -> list[str]:

@@ -22,8 +22,8 @@ def _show(tables: list[Table], args: Namespace) -> None:
 def evaluate_lexicon(args: Namespace) -> None:
     from aspectlex.annotate import choose_domain
     from aspectlex.evaluation.labels import measures, read_labels
-    from aspectlex.lexicon.entries import listed_pairs
-    from aspectlex.runs import Run
+    from aspectlex.model import listed_pairs
+    from aspectlex.store.runs import Run
 
     if args.plot:
         plot_format(args.plot)
@@ -44,12 +44,11 @@ def evaluate_lexicon(args: Namespace) -> None:
     }
     tables = [Table(f"The run's lexicon {'/'.join(key)}", [sizes | measures(lexicon, pool, gold)])]
     if args.experiments or args.plot:
-        from aspectlex.evaluation.polarity import LAMBDAS, SWEEP, Experiments
-        from aspectlex.stages.session import spark_session
-        from aspectlex.stages.store import stored_parses
+        from aspectlex.commands.refresh import session_for
+        from aspectlex.evaluation.polarity import LAMBDAS, SWEEP, Experiments, stored_parses
 
         settings = load_settings(args.config, args.set, None if args.config else run.manifest["settings"])
-        with spark_session(args.master) as spark, Progress().step("experiments"):
+        with session_for(args) as spark, Progress().step("experiments"):
             experiments = Experiments(stored_parses(spark, run, key), key, settings, pool, gold)
             tables += [experiments.methods(), experiments.knock_outs(), experiments.sweep()]
         if args.plot:
@@ -61,7 +60,7 @@ def evaluate_lexicon(args: Namespace) -> None:
 
 
 def evaluate_alignment(args: Namespace) -> None:
-    from aspectlex.commands import labelled_documents
+    from aspectlex.commands.apply import labelled_documents
     from aspectlex.evaluation.alignment import CrossValidation
 
     documents, answers, settings = labelled_documents(args)
@@ -77,11 +76,11 @@ def ratings(args: Namespace) -> None:
     if args.plot:
         plot_format(args.plot)
     settings = load_settings(args.config, args.set)
-    reviews = LocalReviews(args.inputs, settings.input)
+    reviews = LocalReviews.of_files(args.inputs, settings.input)
 
-    with Progress(lambda: f"({reviews.used:,} reviews)").step("ratings"):
+    with Progress(lambda: f"({reviews.account.used:,} reviews)").step("ratings"):
         study = RatingStudy.of(reviews, settings)
-    print(reviews.account() + "\n")
+    print(*reviews.account.lines(), "", sep="\n")
     _show(study.tables(), args)
     if args.plot:
         if not (curves := study.user_curves()):

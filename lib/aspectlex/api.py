@@ -1,0 +1,234 @@
+"""The Python API. Only `learn` needs Spark."""
+
+import io
+import json
+import os
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from itertools import islice
+from typing import TYPE_CHECKING, Any, NotRequired, TypedDict, cast
+
+from aspectlex.alignment.catalogue import Product
+from aspectlex.annotate import Annotator, choose_domain, input_products
+from aspectlex.config import Settings, load_settings
+from aspectlex.errors import UserError
+from aspectlex.lexicon.overrides import read_overrides
+from aspectlex.locations import absolute, explained, file_system
+from aspectlex.model import Model, listed_pairs
+from aspectlex.passwords import redacted
+from aspectlex.reading.local import LocalReviews
+from aspectlex.reading.products import read_products
+from aspectlex.reading.records import Record
+from aspectlex.schemas import FORMAT_VERSION, POLARITY_OF_SIGN, STAGES
+from aspectlex.store.runs import MANIFEST, MODEL, Run, read_model
+from aspectlex.text.forms import feature_forms, plain_form
+from aspectlex.text.language import language_of
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from pyspark.sql import DataFrame, SparkSession
+
+Path = str | os.PathLike[str]
+_ROWS_CONVERTED = 10_000
+
+
+class Mention(TypedDict):
+    """The fields are those of the `mentions` table."""
+
+    feature: str
+    opinion: str
+    polarity: str
+    negated: bool
+    object_id: str | None
+    object: str | None
+    derived: bool
+    sentence: str
+    field: str
+    feature_span: list[int] | None
+    opinion_span: list[int]
+    sentence_start: int
+    counted: bool
+
+
+class Annotation(TypedDict):
+    review_id: str | None
+    polarity: str | None
+    mentions: list[Mention]
+    rejected: NotRequired[str]
+
+
+@dataclass(frozen=True)
+class Entry:
+    language: str
+    domain: str
+    feature: str
+    opinion: str
+    polarity: str
+    score: float
+    confidence: float
+    count: int
+    evidence: dict[str, float]
+
+
+def _pandas_rows(frame: "pd.DataFrame") -> Iterator[dict[str, Any]]:
+    for start in range(0, len(frame), _ROWS_CONVERTED):
+        part = frame.iloc[start : start + _ROWS_CONVERTED].astype(object)
+        yield from part.where(part.notna(), None).rename(columns=str).to_dict("records")
+
+
+class Lexicon:
+    """What a run learnt. Get one from `load` or `learn`."""
+
+    def __init__(
+        self, model: Model, settings: Settings, products: Sequence[Product] = (), run: Run | None = None
+    ) -> None:
+        self._model, self.settings, self._products, self._run = model, settings, list(products), run
+        self._annotators: dict[str | None, Annotator] = {}
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_run": None, "_annotators": {}}
+
+    def with_settings(self, settings: Mapping[str, Any]) -> "Lexicon":
+        return Lexicon(
+            self._model, load_settings(None, settings, self.settings.model_dump()), self._products, self._run
+        )
+
+    @property
+    def domains(self) -> list[str]:
+        return sorted({domain for _, domain in self._model.lexicons})
+
+    def lookup(self, feature: str, opinion: str, domain: str | None = None) -> Entry | None:
+        """The pair's entry, or None. Case, plurals and Traditional script do not matter."""
+        if (domain := choose_domain(self._model, domain)) is None:
+            raise UserError(f"the lexicon has several domains: choose one of {', '.join(self.domains[:20])}")
+        language, synonyms = language_of(feature + opinion), self._model.overrides.rules(domain).synonyms
+        nodes = self._model.lexicon((language, domain)).nodes
+        for form in filter(None, feature_forms(feature)):
+            if (row := nodes.row(synonyms.get(form, form), plain_form(opinion))) and not row.pop("describes"):
+                return Entry(language, domain, polarity=POLARITY_OF_SIGN[row.pop("sign")], **row)
+        return None
+
+    def entries(self) -> "pd.DataFrame":
+        """Every entry, with the fields of `Entry` as columns."""
+        frame = listed_pairs(self._model.entries()).to_pandas()
+        return frame.assign(polarity=frame["sign"].map(POLARITY_OF_SIGN.__getitem__))[list(Entry.__annotations__)]
+
+    def table(self, name: str) -> "pd.DataFrame":
+        """A whole table of the run, in memory."""
+        if self._run is None:
+            raise UserError("this lexicon has no stored run: give `out` to `learn`")
+        return self._run.table(name).to_pandas()
+
+    def annotate(self, review: str | Mapping[str, Any], domain: str | None = None) -> Annotation:
+        """A review is its text, or a row with the usual columns."""
+        return next(self.annotate_many([review], domain))
+
+    def annotate_many(
+        self, reviews: "Iterable[str | Mapping[str, Any] | None] | pd.DataFrame", domain: str | None = None
+    ) -> Iterator[Annotation]:
+        """One result for each review, in order. Reviews are taken in batches, which is much the faster."""
+        if isinstance(reviews, str | Mapping):
+            raise TypeError("annotate_many takes many reviews: use annotate for one")
+        rows = _pandas_rows(cast("pd.DataFrame", reviews)) if hasattr(reviews, "columns") else reviews
+        text = self.settings.input.columns.get("text", "text")
+        records = (
+            Record("reviews", n, dict(r) if isinstance(r, Mapping) else {text: r}) for n, r in enumerate(rows, 1)
+        )
+        if domain not in self._annotators:
+            self._annotators[domain] = Annotator(self._model, self.settings, self._products, domain)
+        seen: list[Record] = list(islice(records, 1))
+        source = LocalReviews(lambda: (r for part in (seen, records) for r in part), self.settings.input)
+        return cast(Iterator[Annotation], self._annotators[domain].annotate_all(source))
+
+    def annotate_files(self, *inputs: Path, domain: str | None = None) -> Iterator[Annotation]:
+        """As `aspectlex annotate` does."""
+        reviews = LocalReviews.of_files(list(map(os.fspath, inputs)), self.settings.input)
+        products = self._products + input_products(reviews, self.settings)
+        return cast(Iterator[Annotation], Annotator(self._model, self.settings, products, domain).annotate_all(reviews))
+
+    def save(self, location: Path) -> None:
+        """To a new or empty folder, which `load` and `--lexicon` accept."""
+        folder = absolute(location)
+        manifest = {"format_version": FORMAT_VERSION, "run": "saved", "files": {}}
+        manifest["settings"] = redacted(self.settings.model_dump())
+        contents = {f"{MODEL}/{name}": content for name, content in self._model.to_files().items()}
+        with explained(f"cannot write to {location}"):
+            if (files := file_system(folder)).children(folder):
+                raise UserError(f"{location} is not empty")
+            for name, content in (contents | {MANIFEST: json.dumps(manifest).encode()}).items():
+                files.write(f"{folder}/{name}", io.BytesIO(content))
+
+
+def _name(path: Path | None) -> str | None:
+    return None if path is None else os.fspath(path)
+
+
+def load(location: Path, *, products: Path | None = None, settings: Mapping[str, Any] | None = None) -> Lexicon:
+    """The lexicon of an output folder's current run, of one run, or of a `Lexicon.save`.
+
+    `products` is a catalogue file. `settings` has keys as `--set` does: `{"input.encoding": "gbk"}`.
+    """
+    run = Run(os.fspath(location))
+    chosen = load_settings(None, settings or {}, run.inherited_settings())
+    return Lexicon(run.model, chosen, read_products(_name(products), chosen.input), run)
+
+
+def learn(
+    reviews: "DataFrame | pd.DataFrame | Path",
+    out: Path | None = None,
+    *,
+    products: Path | None = None,
+    overrides: Path | None = None,
+    config: Path | None = None,
+    settings: Mapping[str, Any] | None = None,
+    force: bool = False,
+    spark: "SparkSession | None" = None,
+) -> Lexicon:
+    """Learn from a Spark or pandas DataFrame, or from anything that `aspectlex refresh` reads.
+
+    With `out` this is a whole refresh, which publishes a run there. Without it only the lexicon is learnt, in a
+    temporary folder, which needs a local master. It uses the DataFrame's session, or `spark`, or the active one, and
+    changes none of its settings; if there is none, it starts one and stops it.
+    """
+    from pyspark.sql import DataFrame
+
+    from aspectlex.refresh import check_request, refresh
+    from aspectlex.refreshing.job import Request
+    from aspectlex.stages.session import plain_errors, spark_session
+    from aspectlex.writing import write_json_lines
+
+    chosen = load_settings(_name(config), settings or {})
+    catalogue, corrections = (
+        read_products(_name(products), chosen.input),
+        overrides and read_overrides(os.fspath(overrides)),
+    )
+    with ExitStack() as stack:
+        spark = (
+            reviews.sparkSession
+            if isinstance(reviews, DataFrame)
+            else spark or stack.enter_context(spark_session(None))
+        )
+        scratch, is_local = (
+            stack.enter_context(tempfile.TemporaryDirectory()),
+            spark.sparkContext.master.startswith("local"),
+        )
+        if isinstance(reviews, str | os.PathLike):
+            source: str | DataFrame = os.fspath(reviews)
+        elif isinstance(reviews, DataFrame):
+            source = reviews
+        elif is_local:  # as JSON Lines, a column may mix types, which Spark would refuse
+            write_json_lines(source := f"file:{scratch}/DataFrame.jsonl", _pandas_rows(reviews))
+        else:
+            source = spark.createDataFrame(reviews)
+        if out is None and not is_local:
+            raise UserError("on a cluster, give `out`: a folder that the driver and the executors can all reach")
+        request = Request(
+            [source], _name(out) or f"file:{scratch}/out", chosen, catalogue, corrections or None, force=force
+        )
+        request.stages, request.tell = STAGES if out else STAGES[:2], None
+        check_request(request)
+        with plain_errors():
+            location = refresh(spark, request)["location"]
+        return Lexicon(read_model(location), chosen, catalogue, Run(location) if out else None)

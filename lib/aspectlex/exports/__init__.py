@@ -1,0 +1,1 @@
+"""The formats that recommender research reads."""

@@ -1,0 +1,1 @@
+"""The output folder: its runs, pointers and lock. Free of Spark."""
