@@ -95,7 +95,7 @@ class Bench:
         sample, out, scratch = self.work / "sample.jsonl", self.work / "small", self.work / "scratch.jsonl"
         for size in (3000, 500):
             sample.write_text("\n".join(random.Random(0).sample(lines, size)), "utf-8")
-            self.run("refresh", sample, "--out", out, *self.settings)
+            self.run("refresh", sample, "--out", out, "--force", *self.settings)
             self.run("export", out, "--table", "lexicon", "--to", scratch)
             self.score(f"{size} tablet reviews, lexicon", "lexicon", scratch, *self.triplets(CORPORA["en_tablets"][0]))
 

@@ -15,18 +15,18 @@ from pathlib import Path
 from aspectlex.alignment.catalogue import Catalogue
 from aspectlex.alignment.references import references
 from aspectlex.config import Settings
-from aspectlex.reading.files import local_records
-from aspectlex.reading.products import products_from
+from aspectlex.reading.products import read_products
 from aspectlex.refresh import refresh
-from aspectlex.runs import Run
+from aspectlex.refreshing.job import Request
 from aspectlex.stages.session import start_spark
+from aspectlex.store.runs import Run
 from aspectlex.text.parses import document
 
 LABELS = Path(__file__).with_name("review_alignment_labels.csv")
 
 
 def tally(run: Run, catalogue: Catalogue, labels: list[dict[str, str]]) -> Counter[str]:
-    reviews = run.dataset("parses").to_table(["review_id", "item_id", "title", "text"]).to_pylist()
+    reviews = run.table("corpus", ["review_id", "item_id", "title", "text"]).to_pylist()
     found = references(
         [document(r["title"], r["text"]) for r in reviews], [r["item_id"] for r in reviews], "en", catalogue
     )
@@ -56,8 +56,8 @@ def main() -> None:
     with start_spark() as spark:
         for corpus in sorted({row["corpus"] for row in labels}):
             stem, out = args.benchmark / "data" / "corpora" / corpus, str(args.work / f"{corpus}_with_products")
-            products = products_from(local_records([f"{stem}.items.jsonl"]))
-            refresh(spark, [f"{stem}.jsonl.gz"], out, Settings(), products)
+            products = read_products(f"{stem}.items.jsonl", Settings().input)
+            refresh(spark, Request([f"{stem}.jsonl.gz"], out, products=products))
             counts += tally(Run(out), Run(out).model.catalogue(products), labels)
     print("\n".join(f"{count:>8,}  {outcome}" for outcome, count in sorted(counts.items())))
 

@@ -35,7 +35,7 @@ COMPARISONS = [
 
 
 def main() -> None:
-    chooser, rows = random.Random(7), list[dict[str, str]]()
+    chooser, people, rows = random.Random(7), random.Random(8), list[dict[str, object]]()
     for category, items, frames, *sides in DOMAINS:
         good, bad, praise, blame = (side.split("|") for side in sides)
         for _ in range(REVIEWS_PER_DOMAIN):
@@ -47,9 +47,9 @@ def main() -> None:
                 sentences.append(COMPARISONS[not happy].format(other=next(n for i, n in NAMES.items() if i != item)))
             text = (" " if frames is EN_FRAMES else "").join(sentences)
             date = f"2025-{chooser.randint(1, 12):02}-{chooser.randint(1, 28):02}"
-            rows.append(
-                {"review_id": f"s{len(rows) + 1}", "category": category, "item_id": item, "date": date, "text": text}
-            )
+            row = {"review_id": f"s{len(rows) + 1}", "category": category, "item_id": item, "date": date, "text": text}
+            stars = people.choice([4, 5, 5] if happy else [1, 2, 3])
+            rows.append(row | {"user_id": f"u{people.randrange(120)}", "rating": stars})
     SAMPLE.write_text("".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows), "utf-8")
 
 

@@ -1,20 +1,38 @@
 import json
+import shutil
 from importlib.resources import files
+from pathlib import Path
 
 import pytest
 
 from aspectlex import cli
-from aspectlex.runs import Run
 from aspectlex.stages.session import start_spark
+from aspectlex.store.runs import Run
 
 SAMPLE = str(files("aspectlex.demo") / "reviews.jsonl")
 PRODUCTS = str(files("aspectlex.demo") / "products.csv")
+ROOT = Path(__file__).parent.parent
+POSTGRESQL_JAR = "/usr/share/java/postgresql.jar"
 BY_CATEGORY = ["--set", "input.domain_column=category"]
 
 
 @pytest.fixture(scope="session")
-def spark():
-    with start_spark("local[2]") as session:
+def mounted(tmp_path_factory):
+    """The local folder that is viewfs://tests/data."""
+    return tmp_path_factory.mktemp("mounted")
+
+
+@pytest.fixture(scope="session")
+def spark(tmp_path_factory, mounted):
+    hive = tmp_path_factory.mktemp("hive")
+    settings = {
+        "spark.hadoop.fs.viewfs.mounttable.tests.link./data": mounted.as_uri(),
+        "spark.hadoop.javax.jdo.option.ConnectionURL": f"jdbc:derby:memory:{hive.name};create=true",
+        "spark.driver.extraJavaOptions": f"-Dderby.stream.error.file={hive}/derby.log",
+        "spark.driver.extraClassPath": POSTGRESQL_JAR,
+        "spark.sql.warehouse.dir": str(hive),
+    }
+    with start_spark("local[2]", settings, metastore=True) as session:
         yield session
 
 
@@ -46,8 +64,8 @@ def run(capsys):
 def refusal(capsys):
     """Runs a command that must fail, and gives its one-line reason."""
 
-    def fail(*arguments):
-        assert cli.main(list(map(str, arguments))) == 1
+    def fail(*arguments, status=1):
+        assert cli.main(list(map(str, arguments))) == status
         last_line = capsys.readouterr().err.splitlines()[-1]
         assert last_line.startswith("aspectlex: ")
         return last_line
@@ -67,3 +85,18 @@ def read_lines(path):
 
 def rows_of(run, table):
     return sorted(run.table(table).to_pylist(), key=repr)
+
+
+def results(out):
+    run = Run(str(out))
+    return {table: rows_of(run, table) for table in ("lexicon", "mentions", "reviews", "summary")}
+
+
+def manifest(out):
+    return Run(str(out)).manifest
+
+
+@pytest.fixture
+def demo_copy(demo_out, tmp_path):
+    """An output folder of its own, in which yesterday's run is the demo's."""
+    return Path(shutil.copytree(demo_out, tmp_path / "out"))

@@ -3,7 +3,7 @@ import pyarrow as pa
 from aspectlex.annotate import Annotator
 from aspectlex.config import Settings
 from aspectlex.model import Model
-from aspectlex.reading.files import Record
+from aspectlex.reading.records import Record
 from aspectlex.reading.reviews import review_batches
 from aspectlex.text.language import language_of
 from aspectlex.text.parses import Parses
@@ -20,7 +20,7 @@ def parsed(texts):
 def mentions_of(text, model=None, products=(), settings=None, **fields):
     """With no model, polarity comes from the general word list."""
     settings = settings or Settings()
-    [batch] = review_batches([Record("test", {"text": text, **fields})], settings.input)
+    [batch] = review_batches([Record("test", 1, {"text": text, **fields})], settings.input)
     return Annotator(model or Model(), settings, products).annotate(batch)[0]["mentions"]
 
 

@@ -11,12 +11,12 @@ import pytest
 
 from aspectlex import cli
 from aspectlex.config import load_settings, setting_names
-from aspectlex.schemas import MENTION_FIELDS, TABLES
+from aspectlex.exports.formats import FORMATS
+from aspectlex.schemas import MENTION_FIELDS, STAGES, TABLES
 from aspectlex.writing import write_table
-from conftest import PRODUCTS, SAMPLE, read_lines, write_lines
+from conftest import PRODUCTS, ROOT, SAMPLE, read_lines, write_lines
 from test_constraints import record
 
-ROOT = Path(__file__).parent.parent
 NO_JAVA = os.environ | {"JAVA_HOME": "/nonexistent"}
 
 
@@ -57,9 +57,11 @@ def test_export_writes_each_format(run, refusal, demo_out, demo_run, tmp_path):
         assert [(r["feature"], float(r["score"])) for r in csv.DictReader(file)] == [
             (r["feature"], r["score"]) for r in stored
         ]
-    assert ".jsonl, .csv or .parquet" in refusal("export", demo_out, "--table", "lexicon", "--to", tmp_path / "l.doc")
+    assert ".jsonl, .csv, .parquet or .xlsx" in refusal(
+        "export", demo_out, "--table", "lexicon", "--to", tmp_path / "l.doc"
+    )
     assert "no finished run" in refusal("export", tmp_path, "--table", "lexicon", "--to", tmp_path / "l.csv")
-    assert cli._TABLES == TABLES
+    assert (cli._TABLES, cli._STAGES, cli._FORMATS[1:]) == (TABLES, STAGES, tuple(FORMATS))
 
 
 def test_text_stays_text_in_a_spreadsheet(tmp_path):
@@ -91,14 +93,17 @@ def test_align_keeps_the_document_and_adds_objects(run, refusal, tmp_path):
         ("input.encoding=utf-9", "setting input.encoding"),
         ('objective.word_lists=["nowhere.txt"]', "nowhere.txt"),
         ('input.keep_columns=["polarity"]', "input.keep_columns"),
+        ("input.columns.txet=body", "input.columns.txet"),
         ("min_count", "section.key=value"),
     ],
 )
-def test_a_bad_setting_is_named(refusal, tmp_path, setting, reason):
+def test_a_bad_setting_is_named(spark, refusal, tmp_path, setting, reason):
     assert reason in refusal("refresh", SAMPLE, "--out", tmp_path, "--set", setting)
 
 
-@pytest.mark.parametrize("path", sorted((ROOT / "conf").glob("*.toml")), ids=lambda path: path.name)
+@pytest.mark.parametrize(
+    "path", sorted(set((ROOT / "conf").glob("*.toml")) - {ROOT / "conf" / "overrides.toml"}), ids=lambda path: path.name
+)
 def test_the_example_settings_load_and_yield_to_set(path):
     assert load_settings(str(path)) != load_settings()
     assert load_settings(str(path), ["pairs.min_count=7"]).pairs.min_count == 7
@@ -130,3 +135,30 @@ def test_the_cores_import_no_spark():
         "assert 'aspectlex.lexicon.solver' in sys.modules and 'pyspark' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_help_imports_nothing_heavy():
+    script = "import sys; from aspectlex import cli; cli.parsed_arguments(['demo']); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", script], check=True, capture_output=True, text=True).stdout.split()
+    assert not {"numpy", "pyarrow", "pydantic", "pyspark"} & set(loaded)
+
+
+def test_show_tells_what_people_say_and_why(run, refusal, demo_out, demo_run):
+    rows = [row for row in demo_run.table("summary").to_pylist() if row["feature"] == "speaker"]
+    praise, complaints = (sum(row[side] for row in rows) for side in ("positive", "negative"))
+    said = run("show", demo_out, "Speakers")
+    assert f"{praise} praise it, {complaints} criticise it" in said
+    assert "Good: loud" in said
+    assert "Vantix" not in run("show", demo_out, "speaker", "--product", "lumora")
+    why = run("show", demo_out, "price", "high", "--domain", "phones")
+    assert "(price, high) is negative in phones" in why
+    assert "mostly unfavourable" in why or "read as complaints" in why
+    assert "is negative" in run("show", demo_out, "價格", "高")
+    assert "Try battery" in refusal("show", demo_out, "battery")
+    assert "it has" in refusal("show", demo_out, "price", "purple")
+    assert "resolution" in run("show", demo_out)
+
+
+def test_doctor_passes_and_names_what_is_missing(spark, run, refusal):
+    assert "Executors on" in run("doctor")
+    assert "no_such_model" in refusal("doctor", "--set", "parse.english_parser=no_such_model")

@@ -3,10 +3,11 @@
 import numpy as np
 import pyarrow.compute as pc
 import pytest
+from scipy import sparse
 
 from aspectlex.config import ObjectiveSettings, Settings
 from aspectlex.lexicon.entries import Problem
-from aspectlex.lexicon.evidence import WINDOW, gather
+from aspectlex.lexicon.evidence import WINDOW, gather, thinned
 from aspectlex.lexicon.nodes import Nodes
 from aspectlex.lexicon.objective import terms
 from aspectlex.lexicon.review_model import train_review_model
@@ -79,3 +80,15 @@ def test_a_pair_with_no_evidence_is_neutral():
 def test_the_products_of_a_long_review_grow_linearly():
     _, evidence = evidence_of(parsed(["The screen is great. The price is low. " * 1000]))
     assert 0 < evidence["meetings"].sum() <= 2000 * WINDOW / 2
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_thinned_gram_matrix_adds_only_a_pull_between_the_pairs_that_it_drops(seed):
+    a = np.random.default_rng(seed).poisson(0.7, (60, 12))
+    gram = a.T @ a
+    upper = thinned("gram", sparse.coo_array(np.triu(gram)), 20).toarray()
+    kept = upper + np.triu(upper, 1).T
+    dropped = gram * (kept == 0)
+    assert 10 < np.count_nonzero(np.triu(upper, 1)) <= 20
+    assert (kept - gram == np.diag(dropped.sum(axis=1)) - dropped).all()
+    assert np.linalg.eigvalsh(kept).min() >= 0

@@ -108,7 +108,7 @@ def test_names_that_the_catalogue_lacks_are_found():
     texts = (
         ["It beats my Zorbex K2, and is better than expected."] * 4 + ["Better than the Price"] + ["a low price"] * 5
     )
-    assert survey_names(texts, "en").products == {"Zorbex K2": 4}
+    assert survey_names(texts, "en") == {"Zorbex K2": 4}
 
 
 def test_an_unnamed_item_is_called_what_its_reviews_call_it():

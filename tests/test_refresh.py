@@ -11,11 +11,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from aspectlex.runs import Run
 from aspectlex.schemas import TABLES, published
-from conftest import BY_CATEGORY, PRODUCTS, SAMPLE, read_lines, rows_of, write_lines
-
-ROOT = Path(__file__).parent.parent
+from aspectlex.stages import sources
+from aspectlex.store.runs import Run
+from conftest import BY_CATEGORY, PRODUCTS, ROOT, SAMPLE, read_lines, rows_of, write_lines
 
 
 def polarities(run):
@@ -38,7 +37,7 @@ def planted(domain, count, flip=1):
             feature, word = chooser.choice([pair for pair, sign in truth.items() if sign == wanted])
             sentences.append(f"The {feature} is {'not' if negated else 'very'} {word}.")
         verdict = chooser.choice(["Wonderful!", "Excellent."] if mood > 0 else ["Terrible!", "Awful."])
-        rows.append({"category": domain, "text": " ".join([*sentences, verdict])})
+        rows.append({"category": domain, "text": " ".join([*sentences, verdict, f"No. {len(rows)}"])})
     return rows, {(domain, *pair): "positive" if sign > 0 else "negative" for pair, sign in truth.items()}
 
 
@@ -52,9 +51,9 @@ def test_a_planted_lexicon_is_recovered_in_each_domain(spark, run, tmp_path, con
 def test_a_small_domain_borrows_from_a_large_one(spark, run, tmp_path):
     rows, truth = planted("kettles", 2500)
     rows += [
-        {"category": "urns", "text": f"If the {feature} is very blorpy, call us."}
+        {"category": "urns", "text": f"If the {feature} is very blorpy, call {number}."}
         for feature in ("handle", "lid")
-        for _ in range(5)
+        for number in range(5)
     ]
     run("refresh", write_lines(tmp_path / "in.jsonl", rows), "--out", tmp_path / "out", *BY_CATEGORY)
     found = polarities(Run(str(tmp_path / "out")))
@@ -63,18 +62,24 @@ def test_a_small_domain_borrows_from_a_large_one(spark, run, tmp_path):
     ]
 
 
-def test_results_do_not_depend_on_format_order_partitions_or_batch_size(spark, run, demo_run, tmp_path):
+@pytest.mark.parametrize("split_from", [0, sources.SPLIT_FROM], ids=["split by Spark", "read whole"])
+def test_results_do_not_depend_on_format_order_partitions_or_batch_size(
+    spark, run, demo_run, tmp_path, monkeypatch, split_from
+):
+    monkeypatch.setattr(sources, "SPLIT_FROM", split_from)
     rows = read_lines(SAMPLE)
     random.Random(0).shuffle(rows)
     folder = tmp_path / "my reviews [评论] 100%"
     folder.mkdir()
-    (folder / "a.jsonl.gz").write_bytes(gzip.compress(Path(write_lines(tmp_path / "a", rows[:100])).read_bytes()))
+    (folder / "a.jsonl.gz").write_bytes(gzip.compress(Path(write_lines(tmp_path / "a", rows[:50])).read_bytes()))
+    write_lines(folder / "c.jsonl", rows[50:100])
     with open(folder / "b.csv", "w", encoding="utf-8-sig", newline="") as file:
         writer = csv.DictWriter(file, list(rows[0]))
         writer.writeheader()
         writer.writerows(rows[100:300])
     (folder / "_SUCCESS").touch()
-    pq.write_to_dataset(pa.Table.from_pylist(rows[300:]), tmp_path / "table", ["category"])
+    pq.write_to_dataset(pa.Table.from_pylist(rows[300:400]), tmp_path / "table", ["category"])
+    spark.createDataFrame(rows[400:]).write.partitionBy("category", "item_id").orc(str(tmp_path / "table" / "orc"))
     changed = {
         "spark.sql.shuffle.partitions": 5,
         "spark.sql.execution.arrow.maxRecordsPerBatch": 37,
@@ -88,7 +93,7 @@ def test_results_do_not_depend_on_format_order_partitions_or_batch_size(spark, r
     finally:
         for key, value in before.items():
             spark.conf.set(key, value)
-    for table in TABLES:
+    for table in (*TABLES, "overview"):
         assert rows_of(Run(str(tmp_path / "out")), table) == rows_of(demo_run, table), table
 
 
@@ -100,11 +105,10 @@ def test_the_demo_run_is_whole(demo_run):
     for table in TABLES:
         assert demo_run.table(table).schema.names == published(table).names
     manifest = demo_run.manifest
-    assert manifest["format_version"] == 1
+    assert manifest["format_version"] == 2
     assert manifest["counts"]["reviews"] == len(demo_run.table("reviews")) == len(read_lines(SAMPLE))
     assert manifest["counts"]["mentions"] == len(demo_run.table("mentions"))
     assert manifest["settings"]["input"]["domain_column"] == "category"
-    assert list(manifest["seconds"]) == ["parse", "classify", "pairs", "lexicon", "align", "summarise"]
 
 
 def test_a_failed_refresh_says_why_and_leaves_the_current_run(spark, run, refusal, tmp_path):
@@ -116,13 +120,14 @@ def test_a_failed_refresh_says_why_and_leaves_the_current_run(spark, run, refusa
     )
     first = Run(str(out))
     assert {(m["shop"], m["object"]) for m in first.table("mentions").to_pylist()} == {("x", "Acme K2 Kettle")}
-    assert first.table("rejects").to_pylist() == [{"source": inputs, "reason": "empty", "row": '{"text": ""}'}]
+    assert first.table("rejects").to_pylist() == [{"source": f"{inputs}:8", "reason": "empty", "row": '{"text": ""}'}]
 
     assert "pairs.min_count" in refusal("refresh", write_lines(tmp_path / "few.jsonl", good[:1]), "--out", out)
-    assert os.listdir(out / "runs") == [first.manifest["run"]]
+    assert Run(str(out)).name == first.name
     run("refresh", inputs, "--out", out)
     assert Run(str(out)).manifest["run"] != first.manifest["run"]
     assert len(first.table("reviews")) == 7
+    assert len(os.listdir(out / "runs")) == 2
 
 
 @pytest.mark.parametrize(
@@ -130,10 +135,11 @@ def test_a_failed_refresh_says_why_and_leaves_the_current_run(spark, run, refusa
     [
         ("missing.jsonl", None, "no such input"),
         ("empty.jsonl", b"", "no rows"),
-        ("other.jsonl", b'{"body": "good"}', "column named `text`"),
-        ("broken.jsonl", b'{"text": "good"}\n{oops\n{oops', "most rows were rejected (2 malformed)"),
+        ("other.jsonl", b'{"prose": "good"}', "no text column among prose: name it with --set input.columns.text"),
+        ("both.csv", b"comment,Review Text\ngood,bad", "'comment' or 'Review Text'"),
+        ("broken.jsonl", b'{"text": "good"}\n{oops\n{oops', "broken.jsonl:2: not JSON"),
         ("notes.docx", b"x", "cannot tell the format"),
-        ("quotes.csv", b'text\n"good\nbad\n', "quotes.csv:2"),
+        ("quotes.csv", b'text,id\n"good\nbad\n', "quotes.csv:2"),
         ("cut.jsonl.gz", gzip.compress(b'{"text": "good"}\n' * 99)[:-20], "cut.jsonl.gz"),
         ("fake.parquet", b"text\ngood\n", "fake.parquet"),
     ],
@@ -173,6 +179,7 @@ def test_spark_submit_runs_the_built_wheel_outside_the_checkout(spark, demo_run,
     )
     assert job.returncode == 0, job.stdout + job.stderr
     assert "480 reviews used" in job.stdout
+    assert "<script id=" in (Path(Run(str(tmp_path / "out")).location) / "report.html").read_text()
     assert [line for line in job.stderr.splitlines() if " INFO " in line or "Warning" in line] == []
     assert rows_of(Run(str(tmp_path / "out")), "mentions") == rows_of(demo_run, "mentions")
 
@@ -181,7 +188,7 @@ def test_ratings_out_of_ten_do_not_mislead_the_classifier(spark, run, refusal, t
     texts = {9: "The lid is great.", 4: "The lid is flimsy, sadly.", 1: "The lid is terrible, awful and useless."}
     rows = [{"text": text, "rating": rating} for rating, text in texts.items()] * 40
     arguments = ["refresh", write_lines(tmp_path / "in.jsonl", rows), "--out", tmp_path / "out"]
-    assert "could not be read: 40 rating" in run(*arguments, "--set", "reviews.supervision=star_seeds")
+    assert "(ratings out of 10)" in run(*arguments, "--set", "reviews.supervision=star_seeds")
     reviews = Run(str(tmp_path / "out")).table("reviews").to_pylist()
-    assert {(r["rating"], r["polarity"]) for r in reviews} == {(None, "positive"), (4, "negative"), (1, "negative")}
+    assert {(r["rating"], r["polarity"]) for r in reviews} == {(4.5, "positive"), (2, "negative"), (0.5, "negative")}
     assert "reviews.supervision" in refusal(*arguments, "--set", "reviews.supervision=sub_ratings")

@@ -1,13 +1,20 @@
-from datetime import date
+import json
+from collections import defaultdict
 
 import pytest
 from chispa import assert_df_equality
+from pyspark.sql import functions as F
+from pyspark.sql.pandas.types import from_arrow_schema
 
 from aspectlex.config import InputSettings, PairSettings
-from aspectlex.schemas import published
-from aspectlex.stages import classify, ingest, pairs, parse, summarise
+from aspectlex.lexicon.overrides import Overrides
+from aspectlex.reading.json_files import json_lines
+from aspectlex.reading.reviews import review_batches
+from aspectlex.schemas import INGESTED, published
+from aspectlex.stages import classify, ingest, pairs, parse
 from aspectlex.stages.frames import conformed
 from aspectlex.text.parsing import token_hashes
+from helpers import mentions_of
 
 
 def assert_rows(frame, rows):
@@ -16,8 +23,10 @@ def assert_rows(frame, rows):
 
 
 def reviews(spark, *lines):
-    raw = spark.createDataFrame([("file:/a.jsonl", line.encode()) for line in lines], "source string, content binary")
-    return ingest.with_unique_ids(ingest.as_reviews(raw, InputSettings(max_characters=50)), 2)
+    settings, records = InputSettings(max_characters=50), json_lines("a.jsonl", lines)
+    rows = [row for batch in review_batches(records, settings) for row in batch.to_pylist()]
+    frame = spark.createDataFrame(rows, from_arrow_schema(INGESTED)).withColumn(ingest.PLACE, F.col("source_line"))
+    return ingest.with_unique_ids(frame, ingest.repeats(frame))
 
 
 def test_every_row_is_used_or_rejected_with_a_reason(spark):
@@ -29,12 +38,12 @@ def test_every_row_is_used_or_rejected_with_a_reason(spark):
         '{"review_id": "a", "text": null}',
         '{"review_id": "b", "text": "muy bueno el producto"}',
         '{"review_id": "c", "text": "' + "x" * 51 + '"}',
-        "{'text': 'a Python literal'}",
+        "{oops",
     )
     assert_rows(
         frame.select("review_id", "language", "text", "rating", "unread", "reason"),
         [
-            ("007", None, "old", None, None, "repeated id"),
+            ("007", "en", "old", None, None, "repeated id"),
             ("007", "en", "new \ufffd", None, "rating", None),
             ("8", "zh", "很好", 4.0, None, None),
             ("a", None, None, None, None, "empty"),
@@ -53,7 +62,9 @@ def test_equal_rows_with_no_id_are_all_kept(spark):
 def test_phrases_pairs_and_words_are_counted(spark):
     lines = ['{"text": "The phone has a great lens."}', '{"text": "The lenses are very great."}']
     counts = pairs.counted(
-        parse.with_parses(reviews(spark, *lines), "fast"), {("en", "all"): token_hashes(["phone has"], "en")}
+        parse.with_parses(reviews(spark, *lines), "fast"),
+        {("en", "all"): token_hashes(["phone has"], "en")},
+        Overrides(),
     )
     assert_rows(
         counts.drop("language", "domain"),
@@ -78,7 +89,7 @@ def test_frequency_pmi_and_cor_select_the_same_pairs_at_any_corpus_size(spark, s
         "language string, domain string, feature string, opinion string, count long, "
         "judged long, graded long, with_discriminator long",
     )
-    selected = pairs.selected(counts, PairSettings(min_pmi=0.5, min_cor=0.05))
+    selected = pairs.selected(counts, PairSettings(min_pmi=0.5, min_cor=0.05), Overrides())
     assert_rows(selected.select("feature", "opinion"), [("lens", "sharp"), (None, "sharp")])
 
 
@@ -97,18 +108,32 @@ def test_labels_from_ratings(spark, supervision, expected):
     )
 
 
-def test_the_summary_counts_distinct_reviews_by_aligned_product(spark):
-    day = date(2024, 3, 9)
-    rows = [("r1", "p", "positive"), ("r1", "p", "positive"), ("r1", "p", "negative"), ("r2", "p", "positive")]
-    rows += [("r2", "q", "negative"), ("r3", "p", "neutral")]
-    mentions = spark.createDataFrame(
-        [(*row, "all", None, "lens", day) for row in rows],
-        "review_id string, object_id string, polarity string, domain string, object string, feature string, date date",
-    )
-    assert_rows(
-        summarise.summary(mentions),
-        [("all", "p", None, "lens", "2024-03", 2, 1), ("all", "q", None, "lens", "2024-03", 0, 1)],
-    )
+def test_the_summary_counts_distinct_reviews_by_aligned_product(demo_run):
+    reviews = defaultdict(dict)
+    for m in demo_run.table("mentions").to_pylist():
+        key = m["domain"], m["object_id"], m["object"], m["feature"], f"{m['date']:%Y-%m}"
+        if m["polarity"] != "neutral":
+            reviews[key][m["review_id"], m["polarity"]] = m["rating"]
+    expected = set()
+    for key, said in reviews.items():
+        stars = [rating for (_, polarity), rating in said.items() if polarity == "negative"]
+        expected.add((*key, len(said) - len(stars), len(stars), len(stars), sum(stars)))
+    assert {tuple(row.values()) for row in demo_run.table("summary").to_pylist()} == expected
+
+
+def test_a_review_that_repeats_itself_counts_once_on_each_side():
+    found = mentions_of("The lid is great. The lid is superb. The lid is flimsy. The cord is great.")
+    assert [mention["counted"] for mention in found] == [True, False, True, True]
+
+
+def test_long_texts_are_copies_and_short_ones_only_from_one_writer(spark):
+    long, filler = "The lid is great and it shuts very well", "此用户没有填写评论!"
+    rows = [{"text": text, "item_id": str(n)} for n, text in enumerate([long, f" {long.upper()}\n", filler, filler])]
+    rows += [{"text": "好吃", "user_id": user, "item_id": str(n)} for n, user in enumerate(["a", "b", None, None])]
+    rows += [{"text": "Great lid", "user_id": "a", "item_id": variant} for variant in "xyz"]
+    frame = reviews(spark, *map(json.dumps, rows))
+    copied = frame.join(ingest.copies(frame), "review_id", "left_semi").collect()
+    assert sorted(row.text.strip().lower() for row in copied) == ["great lid", "great lid", long.lower(), filler]
 
 
 def test_a_table_of_the_wrong_type_is_not_published(spark):

@@ -30,7 +30,7 @@ def choose_domain(model: Model, wanted: str | None) -> str | None:
 
 
 def input_products(reviews: LocalReviews, settings: Settings) -> list[Product]:
-    """The catalogue that the reviews' own name and parent columns form. It costs a pass, if the first row has either."""
+    """The catalogue that the reviews' name and parent columns form. It costs a pass, if the first row has either."""
     first = next((record for record in reviews.records() if record.fields), None)
     if (
         not first

@@ -48,7 +48,7 @@ def _outcome(state: dict[str, Any], args: Namespace) -> Iterator[str]:
         if len(lexicons) > _LEXICONS_SHOWN:
             yield f"and {len(lexicons) - _LEXICONS_SHOWN:,} smaller lexicons"
         if stopped := sum(not lexicon["solver"]["converged"] for lexicon in lexicons if lexicon["solver"]):
-            yield f"The solver reached solver.max_iterations before it converged, on {stopped} of {len(lexicons)} lexicons"
+            yield f"The solver stopped at solver.max_iterations, unconverged, on {stopped} of {len(lexicons)} lexicons"
     if args.stage in (None, "publish"):
         yield f"Aligned {counts['mentions']:,} mentions. Run {state['run']} is now current in {args.out}"
         yield f"Report: {state['location']}/{REPORT}"

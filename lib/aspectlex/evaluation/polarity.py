@@ -21,7 +21,7 @@ from aspectlex.model import Model
 from aspectlex.schemas import SOURCES, LexiconKey
 from aspectlex.stages import classify, ingest, learn, matrices
 from aspectlex.stages.frames import to_arrow
-from aspectlex.stages.parse import DRAWS, corpus_schema
+from aspectlex.stages.parse import corpus_schema
 from aspectlex.stages.tables import read_files
 from aspectlex.store.runs import CORPUS, Run
 from aspectlex.text.parses import Parses
@@ -35,7 +35,6 @@ def stored_parses(spark: SparkSession, run: Run, key: LexiconKey) -> DataFrame:
     """One lexicon's reviews, without the copies."""
     rows = read_files(spark, run.table_files(CORPUS), corpus_schema([]))
     rows = rows.where((F.col("language") == key[0]) & (F.col("domain") == key[1]))
-    rows = rows.withColumn("_draw", F.col("digest") % DRAWS)  # format 1 does not store it
     return rows.join(F.broadcast(ingest.copies(rows).select("review_id")), "review_id", "left_anti")
 
 
@@ -70,8 +69,8 @@ class Experiments:
     def _problem(self, supervision: str) -> tuple[Evidence, Problem]:
         settings = _changed(self.settings, "reviews", supervision=supervision)
         nodes = {self.key: self._nodes}
-        blocks = learn.evidence_blocks(self.parsed, nodes, self._model, settings.reviews)
-        [(_, evidence)] = matrices.collected(blocks, nodes)
+        blocks = learn.evidence_blocks(self.parsed, nodes, self._model, settings)
+        [(_, evidence)] = matrices.collected(to_arrow(blocks).to_batches, nodes)
         words = chosen_words(settings.objective.word_lists, self.key[0])
         return evidence, Problem.build(self._nodes, evidence, words, np.zeros(len(self._nodes)), settings.objective)
 

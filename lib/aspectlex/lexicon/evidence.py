@@ -39,7 +39,7 @@ def _fixed(values: Array) -> Array:
 
 
 def _matrix(values: Array, rows: Array, columns: Array, shape: tuple[int, int]) -> sparse.csr_array:
-    return sparse.coo_array((values.astype(np.int64), (rows, columns)), shape).tocsr()
+    return sparse.coo_array((values.astype(np.int64), (rows.astype(np.int32), columns.astype(np.int32))), shape).tocsr()
 
 
 def _links(values: Array, first: Array, second: Array, nodes: int) -> sparse.csr_array:
@@ -47,8 +47,10 @@ def _links(values: Array, first: Array, second: Array, nodes: int) -> sparse.csr
     return _matrix(values[apart], np.minimum(first, second)[apart], np.maximum(first, second)[apart], (nodes, nodes))
 
 
-def gather(parses: Parses, nodes: Nodes, positive: Array, weights: Array, clause_scores: Array) -> Evidence:
-    """`positive` and `weights` are per review; a review of weight zero has no label."""
+def gather(
+    parses: Parses, nodes: Nodes, positive: Array, weights: Array, clause_scores: Array, meetings: bool = True
+) -> Evidence:
+    """`positive` and `weights` are per review, and weight zero means no label. Only the paper's Wˢ needs `meetings`."""
     n, all_flags, found = len(nodes), parses.candidates["flags"], nodes.of_candidates(parses)
     kept = (found != UNKNOWN) & (all_flags & Flag.UNASSERTED == 0)
     node, flags, token = found[kept], all_flags[kept], parses.opinion_tokens[kept]
@@ -91,8 +93,26 @@ def gather(parses: Parses, nodes: Nodes, positive: Array, weights: Array, clause
     between = np.maximum(abs(words_so_far[feature_token[second]] - words_so_far[feature_token[first]]) - 1, 0)
     nearness = 1 - between / np.diff(words_so_far[parses.token_bounds]).clip(1)[review[first]]
     evidence["near"] = _links(_fixed(nearness).clip(1), node[first], node[second], n)
-    evidence["meetings"] = _links(np.ones(len(first)), node[first], node[second], n)
+    if meetings:
+        evidence["meetings"] = _links(np.ones(len(first)), node[first], node[second], n)
     return evidence
+
+
+def thinned(name: str, cells: sparse.coo_array, most: int) -> sparse.coo_array:
+    """At most `most` cells off the diagonal, the heaviest, so that a matrix grows with its pairs and not with reviews.
+
+    A cell w that leaves AᵀA moves to its two diagonal cells. That adds w (xᵢ − xⱼ)², so the term stays convex.
+    """
+    is_link = cells.row != cells.col
+    if name in ("target", "votes", "meetings") or np.count_nonzero(is_link) <= most:
+        return cells
+    light = is_link & (cells.data <= np.partition(cells.data[is_link], -most - 1)[-most - 1])
+    moved = light & (name == "gram")
+    rows, columns = (
+        np.concatenate([side[~light], cells.row[moved], cells.col[moved]]) for side in (cells.row, cells.col)
+    )
+    values = np.concatenate([cells.data[~light], cells.data[moved], cells.data[moved]])
+    return sparse.coo_array((values, (rows, columns)), (max(cells.shape),) * 2).tocsr().tocoo()
 
 
 def _conjunctions(parses: Parses, node: Array, token: Array, negated: Array, nodes: int) -> Evidence:

@@ -12,18 +12,38 @@ _OF_REVIEW = "(?:reviews?|comment|评论|评价|点评)"
 _OF_ITEM = "(?:product|item|商品|产品|宝贝)"
 # For each field, patterns over plain names, the surest first.
 _USUAL_NAMES = {
-    "text": [f"(?:{_OF_REVIEW}|full)?(?:text|body|content|(?:用户)?内容|正文|文本)|reviews?|comments?|(?:用户)?(?:评论|评价|点评)(?:详情)?|feedback"],
+    "text": [
+        f"(?:{_OF_REVIEW}|full)?(?:text|body|content|(?:用户)?内容|正文|文本)"
+        "|reviews?|comments?|(?:用户)?(?:评论|评价|点评)(?:详情)?|feedback"
+    ],
     "title": ["title", f"{_OF_REVIEW}?(?:title|headline|heading|summary|标题)"],
     "review_id": ["reviewid", f"{_OF_REVIEW}(?:id|编号)", "id"],
-    "item_id": ["itemid", f"asins?|{_OF_ITEM}(?:id|编号)|businessid", "(?:shop|hotel|restaurant|listing|app|movie|book|clothing|sku|手机|店铺|商家|商户)id|sku|评论店铺|item"],
-    "item_name": ["producttitle", f"{_OF_ITEM}(?:name|title|名称?|标题)|product|商品|(?:hotel|restaurant|business|shop)name|(?:店铺|商家)名称?|手机型号"],
-    "parent_id": ["parentasin", "productparent|parentid"],
+    "item_id": [
+        "itemid",
+        f"asins?|{_OF_ITEM}(?:id|编号)|businessid",
+        "(?:shop|hotel|restaurant|listing|app|movie|book|clothing|sku|手机|店铺|商家|商户)id|sku|评论店铺|item",
+    ],
+    "item_name": [
+        "producttitle",
+        f"{_OF_ITEM}(?:name|title|名称?|标题)|product|商品",
+        "(?:hotel|restaurant|business|shop)name|(?:店铺|商家)名称?|手机型号",
+    ],
+    "parent_id": ["parentasin", "productparent"],
     "user_id": ["userid", "(?:reviewer|customer|author|profile|(?:评论)?用户|会员)(?:id|编号)|user"],
-    "rating": ["rating", f"{_OF_REVIEW}?(?:overall(?:rating)?|star(?:s|rating)?|(?:user)?ratings?)", f"(?:{_OF_REVIEW}|total|reviewer)?(?:score|(?:用户)?(?:星级|评分|得分|打分))"],
-    "date": ["date", "unixreviewtime|timestamp", f"(?:{_OF_REVIEW}|publish(?:ed)?|created?|posted|发布|发表|创建)?(?:date|time|datetime|at|时间|日期)", "购买时间"],
+    "rating": [
+        "rating",
+        f"{_OF_REVIEW}?(?:overall(?:rating)?|star(?:s|rating)?|(?:user)?ratings?)",
+        f"(?:{_OF_REVIEW}|total|reviewer)?(?:score|(?:用户)?(?:星级|评分|得分|打分))",
+    ],
+    "date": [
+        "date",
+        "unixreviewtime|timestamp",
+        f"(?:{_OF_REVIEW}|publish(?:ed)?|created?|posted|发布|发表|创建)?(?:date|time|datetime|at|时间|日期)",
+        "购买时间",
+    ],
     "sub_ratings": ["subratings", "scoredetails"],
     "label": ["label"],
-}  # fmt: skip
+}
 FIELDS = tuple(_USUAL_NAMES)
 _PATTERNS = {field: [re.compile(pattern) for pattern in patterns] for field, patterns in _USUAL_NAMES.items()}
 _OF_OTHER_TABLES = {"name", "aliases", "parent", "feature", "opinion", "polarity"}

@@ -15,6 +15,7 @@ from aspectlex.reading.records import LONGEST_LINE, TOO_LONG, Record, unreadable
 DEEPEST = 100
 _TOO_DEEP = f"nested more than {DEEPEST} deep"
 _MOST_LITERAL_ITEMS = 100_000  # Python's syntax tree takes a kilobyte an item
+_NESTING = frozenset((dict, list, tuple))
 _DECODER = json.JSONDecoder(strict=False)
 _BETWEEN_VALUES = re.compile(r"[\s,\ufeff]*")
 _LIST_OF_REVIEWS = re.compile(
@@ -35,7 +36,7 @@ def _is_too_deep(value: Any) -> bool:
 def _record(file: str, line: int, value: Any, raw: str) -> Record:
     if not isinstance(value, dict):
         return unreadable(file, line, raw, "not a JSON object")
-    if raw.count("[") + raw.count("{") > DEEPEST and _is_too_deep(value):
+    if not _NESTING.isdisjoint(map(type, value.values())) and _is_too_deep(value):
         return unreadable(file, line, raw, _TOO_DEEP)
     return Record(file, line, value, has_invalid_bytes=INVALID in raw)
 
@@ -65,7 +66,7 @@ def json_record(file: str, number: int, line: str) -> Record:
 
 
 def json_lines(file: str, lines: Iterable[str]) -> Iterator[Record]:
-    return (json_record(file, number, line) for number, line in enumerate(lines, 1) if line.strip())
+    return (json_record(file, number, line) for number, line in enumerate(lines, 1) if line and not line.isspace())
 
 
 def is_document(start: str) -> bool:

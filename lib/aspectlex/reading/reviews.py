@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
-from hashlib import blake2b
+from functools import lru_cache, partial
+from hashlib import blake2b, sha1
 from itertools import chain, groupby, islice
+from operator import itemgetter
 from typing import Any
 
 import pyarrow as pa
@@ -26,6 +27,7 @@ INVALID_BYTES = "invalid_bytes"
 _BATCH_ROWS, _BATCH_CHARACTERS = 4000, 8_000_000
 _LOOK_AHEAD = 1000
 _MOST_MAPPINGS = 1000
+_SPACES = b" \t\r\n"
 _LEAST_COPIED_WORDS = 8
 _MANY_WORDS = re.compile(rf"(?:\W*+(?:[\u3400-\u9fff]|[^\W\u3400-\u9fff]++)){{{_LEAST_COPIED_WORDS}}}")
 
@@ -45,23 +47,32 @@ def _hash(*parts: object) -> int:
     return int.from_bytes(blake2b("\0".join(map(str, parts)).encode(), digest_size=8).digest())
 
 
+def _quick_hash(content: bytes, *parts: object) -> int:
+    return int.from_bytes(sha1(content + repr(parts).encode(), usedforsecurity=False).digest()[:8]) >> 1
+
+
 def _copy_key(row: dict[str, Any]) -> int | None:
     """Equal for reviews that are copies. Many people write the same few words, but one person does not twice a day."""
     text = row["text"] or row["title"]
     if _MANY_WORDS.match(text):
-        writer = ()
+        writer: tuple = ()
     elif row["user_id"]:
         writer = row["user_id"], row["date"]
     else:
         return None
-    return _hash(b"".join(text.encode().lower().split()).decode(), row["language"], row["domain"], *writer) >> 1
+    return _quick_hash(text.encode().lower().translate(None, _SPACES), row["language"], row["domain"], writer)
+
+
+def _remembered(read: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    """Ratings and dates repeat. A value that cannot be hashed raises TypeError, and is no rating or date anyway."""
+    return lru_cache(maxsize=16_384, typed=True)(read)
 
 
 class _FileReader:
     """Reads one file's records, under the conventions that its first ones show."""
 
     def __init__(self, first: list[Record], settings: InputSettings) -> None:
-        self._settings = settings
+        self._settings, self._file = settings, as_text(first[0].file)
         self._mappings: dict[tuple[str, ...], tuple[Mapping, str]] = {}
 
         def seen(field: str) -> Iterator[Any]:
@@ -76,10 +87,13 @@ class _FileReader:
         self._readers: dict[str, Callable[[Any], Any]] = {
             **dict.fromkeys(("review_id", "item_id", "user_id", "parent_id"), values.read_id),
             **dict.fromkeys(("item_name", "label", "domain"), as_key),
-            "rating": partial(values.read_stars, usual_scale=self._scale),
-            "date": partial(values.read_date, day_first=day_first),
+            "rating": _remembered(partial(values.read_stars, usual_scale=self._scale)),
+            "date": _remembered(partial(values.read_date, day_first=day_first)),
             "sub_ratings": values.read_sub_ratings,
         }
+        self._unhashed = itemgetter(
+            "title", "rating", "item_name", "parent_id", "sub_ratings", "unread", *settings.keep_columns
+        )
         self._blank = dict.fromkeys([*FIELDS, "domain", *settings.keep_columns])
 
     def _mapping(self, record: Record) -> tuple[Mapping, str]:
@@ -99,6 +113,8 @@ class _FileReader:
             value, read = fields[column], self._readers.get(field)
             if read is None:
                 row[field] = as_text(value)
+            elif read is values.read_id and type(value) is str and value.isalnum():  # most ids need no closer look
+                row[field] = value
             elif not values.is_missing(value):
                 try:
                     row[field] = read(value)
@@ -118,9 +134,7 @@ class _FileReader:
         elif (language := language_of(text)) == UNSUPPORTED:
             row["reason"] = OTHER_LANGUAGE
         else:
-            others = (row[name] for name in ("title", "rating", "item_name", "parent_id", "sub_ratings", "unread"))
-            kept = ((name, row[name]) for name in settings.keep_columns)
-            row["row_hash"] = _hash(digest, *map(repr, chain(others, kept))) >> 1
+            row["row_hash"] = _quick_hash(b"", digest, self._unhashed(row), settings.keep_columns)
             row["language"] = language
             row["copy_key"] = _copy_key(row)
         return row
@@ -130,7 +144,7 @@ class _FileReader:
             row = {"reason": TOO_LONG if record.cause == TOO_LONG else MALFORMED, "row": as_text(record.raw)}
         elif "reason" in (row := self._review(record, record.fields)):
             row |= {"row": (as_text(record.fields) or "")[:LONGEST_REJECT], "title": None, "text": None}
-        row["source_file"], row["source_line"] = as_text(record.file), record.line
+        row["source_file"], row["source_line"] = self._file, record.line
         return row
 
 

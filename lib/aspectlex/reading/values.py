@@ -14,7 +14,8 @@ _ROUNDED_BY_EXCEL = re.compile(r"\d(?:[.,]\d+)?E\+\d\d")
 
 _NUMBER = r"(\d+(?:[.,]\d+)?)"
 _STARS = re.compile(
-    rf"(?:rated |rating:? ?)?{_NUMBER}(?: ?(?:stars? )?(?:/|out of|of|von|de|sur|su) ?{_NUMBER})? ?-?(?:[^\W\d]+|[★⭐])?"
+    rf"(?:rated |rating:? ?)?{_NUMBER}(?: ?(?:stars? )?(?:/|out of|of|von|de|sur|su) ?{_NUMBER})?"
+    r" ?-?(?:[^\W\d]+|[★⭐])?"
 )
 _NUMBER_WORDS = {w: str(n) for ws in ("one two three four five", "一 二 三 四 五") for n, w in enumerate(ws.split(), 1)}
 _NUMBER_WORD = re.compile(rf"^({'|'.join(_NUMBER_WORDS)})(?= ?(?:star|星|分|$))")

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from functools import cached_property
+from functools import cached_property, partial
 
 import pyarrow as pa
 from pyspark.sql import DataFrame
@@ -17,9 +17,9 @@ from aspectlex.model import Model, classifier_table, classifiers_of, lexicons_of
 from aspectlex.refreshing import align
 from aspectlex.refreshing.job import Job
 from aspectlex.schemas import POLARITY_OF_SIGN, LexiconKey, published
-from aspectlex.stages import classify, ingest, learn, matrices
+from aspectlex.stages import classify, ingest, learn
 from aspectlex.stages.frames import LEXICON, together
-from aspectlex.store.runs import CORPUS, MODEL
+from aspectlex.store.runs import CORPUS, MODEL, parquet_batches
 
 
 class _Learner:
@@ -93,9 +93,9 @@ class _Learner:
         steps, kept_pairs = self.job.state["steps"], [to_parquet(nodes.table) for nodes in self.nodes.values()]
         self.draft.step(
             "matrices",
-            [steps["classifiers"], steps["pairs"], kept_pairs, self.settings.reviews],
+            [steps["classifiers"], steps["pairs"], kept_pairs, self.settings.reviews, self.settings.objective.links],
             lambda: self.job.tables.write(
-                "matrices", learn.evidence_blocks(self.parsed, self.nodes, self.model, self.settings.reviews)
+                "matrices", learn.evidence_blocks(self.parsed, self.nodes, self.model, self.settings)
             ),
         )
 
@@ -103,7 +103,9 @@ class _Learner:
         settings = self.settings
 
         def solved() -> pa.Table:
-            blocks = self.job.tables.read("matrices", matrices.BLOCKS)
+            blocks = partial(
+                parquet_batches, self.draft.store.files, self.draft.locations(self.draft.files["matrices"]), rows=4
+            )
             lexicons, outcomes = learn.learn_lexicons(blocks, self.sizes, self.nodes, self.model, settings)
             return Model(lexicons).entries().replace_schema_metadata({"solver": json.dumps(list(outcomes.items()))})
 

@@ -1,7 +1,7 @@
 """From parsed reviews to each lexicon's optimisation problem, and its solution."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ from pyspark.sql import DataFrame
 
 from aspectlex.alignment.catalogue import Catalogue
 from aspectlex.alignment.discovery import is_product_name
-from aspectlex.config import PairSettings, ReviewSettings, Settings
+from aspectlex.config import PairSettings, Settings
 from aspectlex.lexicon.borrowing import SMALL_DOMAIN, KnownScores
 from aspectlex.lexicon.discriminators import discriminators_for
 from aspectlex.lexicon.entries import Problem
@@ -52,16 +52,20 @@ def nodes_of(
     return nodes
 
 
-def evidence_blocks(
-    parsed: DataFrame, nodes: dict[LexiconKey, Nodes], model: Model, settings: ReviewSettings
-) -> DataFrame:
+def evidence_blocks(parsed: DataFrame, nodes: dict[LexiconKey, Nodes], model: Model, settings: Settings) -> DataFrame:
     share = parsed.sparkSession.sparkContext.broadcast
     judges = Model(classifiers=model.classifiers, overrides=model.overrides)
-    return matrices.summed_blocks(parsed, share(judges), share(nodes), settings)
+    return matrices.summed_blocks(
+        parsed, share(judges), share(nodes), settings.reviews, settings.objective.links == "paper"
+    )
 
 
 def learn_lexicons(
-    blocks: DataFrame, sizes: dict[LexiconKey, int], nodes: dict[LexiconKey, Nodes], model: Model, settings: Settings
+    blocks: Callable[[], Iterable[pa.RecordBatch]],
+    sizes: dict[LexiconKey, int],
+    nodes: dict[LexiconKey, Nodes],
+    model: Model,
+    settings: Settings,
 ) -> tuple[dict[LexiconKey, Lexicon], dict[LexiconKey, dict[str, Any]]]:
     """The lexicons, and how the solver ended on each."""
     words = {language: chosen_words(settings.objective.word_lists, language) for language in {key[0] for key in nodes}}

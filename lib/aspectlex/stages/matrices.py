@@ -1,23 +1,22 @@
 """Sum AᵀA, AᵀX̃ and the W matrices over all reviews. A itself never leaves the executors."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import groupby
+from operator import itemgetter
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 from pyspark import Broadcast
 from pyspark.sql import DataFrame
-from pyspark.sql import functions as F
-from pyspark.sql.pandas.types import from_arrow_schema
 from scipy import sparse
 
 from aspectlex.config import ReviewSettings
-from aspectlex.lexicon.evidence import Evidence, gather, shapes
+from aspectlex.lexicon.evidence import Evidence, gather, shapes, thinned
 from aspectlex.lexicon.nodes import Nodes
 from aspectlex.model import Model, by_lexicon
 from aspectlex.schemas import LexiconKey
 from aspectlex.stages.classify import classifier_columns, rating_label
-from aspectlex.stages.frames import LEXICON, map_batches, to_arrow
+from aspectlex.stages.frames import LEXICON, map_batches
 
 # A row per cell would be millions of rows through the JVM, so cells travel in blocks of whole matrix rows.
 BLOCKS = pa.schema(
@@ -30,13 +29,14 @@ BLOCKS = pa.schema(
     ]
 )
 _CELL = np.dtype([("row", "<i4"), ("column", "<i4"), ("value", "<i8")])
-_ROWS_PER_BLOCK = 8192
-_CELLS_HELD = 20_000_000
+_ROWS_PER_BLOCK, _CELLS_PER_BLOCK = 8192, 500_000
+_CELLS_HELD = 8_000_000
 _NODES_COLLECTED = 200_000
 
+Blocks = Iterator[pa.RecordBatch]
 
-def _pack(matrix: sparse.csr_array, first_row: int = 0) -> bytes:
-    entries = matrix.tocoo()
+
+def _pack(entries: sparse.coo_array, first_row: int = 0) -> bytes:
     cells = np.empty(entries.nnz, _CELL)
     cells["row"], cells["column"], cells["value"] = entries.row + first_row, entries.col, entries.data
     return cells.tobytes()
@@ -47,58 +47,82 @@ def _sum(blocks: list[bytes], shape: tuple[int, int] | None = None) -> sparse.cs
     return sparse.coo_array((cells["value"], (cells["row"], cells["column"])), shape).tocsr()
 
 
-def _blocks(key: LexiconKey, evidence: Evidence) -> Iterator[pa.RecordBatch]:
-    for name, matrix in evidence.items():
-        starts = range(0, matrix.shape[0], _ROWS_PER_BLOCK)
-        packed = ((start, _pack(matrix[start : start + _ROWS_PER_BLOCK], start)) for start in starts)
-        rows = [dict(zip(BLOCKS.names, (*key, name, start, cells), strict=True)) for start, cells in packed if cells]
-        yield pa.RecordBatch.from_pylist(rows, BLOCKS)
+def _added(matrices: list[sparse.csr_array]) -> sparse.csr_array:
+    """By halves, so that no cell is copied more than a few times."""
+    half = len(matrices) // 2
+    return _added(matrices[:half]) + _added(matrices[half:]) if half else matrices[0]
 
 
-def _batch_evidence(rows: pa.RecordBatch, key: LexiconKey, model: Model, nodes: Nodes, balance: bool) -> Evidence:
-    parses, classifier = model.parses(key, rows), model.classifier(key)
-    scores, clauses = classifier.scores(parses)
-    labels = rows["is_positive"] if "is_positive" in rows.schema.names else pa.array(scores >= 0)
-    positive, labelled = labels.fill_null(False).to_numpy(False), labels.is_valid().to_numpy(False)
-    return gather(parses, nodes, positive, labelled * (classifier.class_weights(positive) if balance else 1.0), clauses)
+def _blocks(key: LexiconKey, held: list[Evidence]) -> Blocks:
+    rows = []
+    for name in held[0] if held else ():
+        matrix = _added([evidence[name] for evidence in held])
+        for start in range(0, matrix.shape[0], _ROWS_PER_BLOCK):
+            if cells := _pack(matrix[start : start + _ROWS_PER_BLOCK].tocoo(), start):
+                rows.append(dict(zip(BLOCKS.names, (*key, name, start, cells), strict=True)))
+    yield from pa.Table.from_pylist(rows, BLOCKS).to_batches(8)
 
 
 def summed_blocks(
-    parsed: DataFrame, model: Broadcast[Model], nodes: Broadcast[dict[LexiconKey, Nodes]], settings: ReviewSettings
+    parsed: DataFrame,
+    model: Broadcast[Model],
+    nodes: Broadcast[dict[LexiconKey, Nodes]],
+    settings: ReviewSettings,
+    meetings: bool,
 ) -> DataFrame:
-    def partial_sums(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-        current: LexiconKey = ("", "")
-        held: Evidence = {}
-        for key, _, rows in (part for batch in batches for part in by_lexicon(batch) if part[0] in nodes.value):
-            if key != current or sum(matrix.nnz for matrix in held.values()) > _CELLS_HELD:
-                yield from _blocks(current, held)
-                current, held = key, {}
-            found = _batch_evidence(rows, key, model.value, nodes.value[key], settings.balance_classes)
-            held = {name: held[name] + matrix if held else matrix for name, matrix in found.items()}
-        yield from _blocks(current, held)
+    def evidence_of(rows: pa.RecordBatch, key: LexiconKey) -> Evidence:
+        parses, classifier = model.value.parses(key, rows), model.value.classifier(key)
+        scores, clauses = classifier.scores(parses)
+        labels = rows["is_positive"] if "is_positive" in rows.schema.names else pa.array(scores >= 0)
+        positive, labelled = labels.fill_null(False).to_numpy(False), labels.is_valid().to_numpy(False)
+        weights = labelled * (classifier.class_weights(positive) if settings.balance_classes else 1.0)
+        return gather(parses, nodes.value[key], positive, weights, clauses, meetings)
 
-    def total(group: pd.DataFrame) -> pd.DataFrame:
-        return group.head(1).assign(cells=[_pack(_sum(group["cells"].tolist()))])
+    def partial_sums(batches: Iterator[pa.RecordBatch]) -> Blocks:
+        held: dict[LexiconKey, list[Evidence]] = {}
+        cells = 0
+        for key, _, rows in (part for batch in batches for part in by_lexicon(batch) if part[0] in nodes.value):
+            held.setdefault(key, []).append(found := evidence_of(rows, key))
+            cells += sum(matrix.nnz + matrix.shape[0] // 3 for matrix in found.values())
+            while cells > _CELLS_HELD and held:
+                yield from _blocks(*held.popitem())
+            cells *= bool(held)
+        while held:
+            yield from _blocks(*held.popitem())
+
+    def totals(batches: Blocks) -> Blocks:
+        """Of sorted blocks. They are added as they come, so a task never holds all of one block's parts."""
+        rows = (row for batch in batches for row in batch.to_pylist())
+        for key, parts in groupby(rows, itemgetter(*BLOCKS.names[:-1])):
+            held: list[bytes] = []
+            for part in parts:
+                held.append(part["cells"])
+                if sum(map(len, held[1:])) > _CELLS_HELD * _CELL.itemsize:
+                    held = [_pack(_sum(held).tocoo())]
+            total = _pack(thinned(key[2], _sum(held).tocoo(), _CELLS_PER_BLOCK))
+            yield pa.RecordBatch.from_pylist([dict(zip(BLOCKS.names, (*key, total), strict=True))], BLOCKS)
 
     label = rating_label(settings.supervision)
     columns = [*LEXICON, *classifier_columns(model.value.reads_text), "candidates", "features", "opinions"]
     rows = parsed.select(*columns, *([] if label is None else [label.alias("is_positive")]))
-    partial = map_batches(rows, partial_sums, BLOCKS)
-    return partial.groupBy(*BLOCKS.names[:-1]).applyInPandas(total, from_arrow_schema(BLOCKS))
+    keys = BLOCKS.names[:-1]
+    return map_batches(
+        map_batches(rows, partial_sums, BLOCKS).repartition(*keys).sortWithinPartitions(*keys), totals, BLOCKS
+    )
 
 
-def collected(blocks: DataFrame, nodes: dict[LexiconKey, Nodes]) -> Iterator[tuple[LexiconKey, Evidence]]:
-    """Each lexicon's sums, in the order of `nodes`. The driver holds only a few lexicons' at a time."""
+def collected(
+    blocks: Callable[[], Iterable[pa.RecordBatch]], nodes: dict[LexiconKey, Nodes]
+) -> Iterator[tuple[LexiconKey, Evidence]]:
+    """Each lexicon's sums, in the order of `nodes`. `blocks` starts a pass, of which a few lexicons' cells are kept."""
     keys = list(nodes)
     rounds = np.cumsum([len(nodes[key]) for key in keys]) // _NODES_COLLECTED
     for number in np.unique(rounds):
-        wanted = [key for key, own in zip(keys, rounds, strict=True) if own == number]
-        chosen = blocks.where(F.col("domain").isin([key[1] for key in wanted])).select(*BLOCKS.names)
-        cells: dict[tuple[str, ...], list[bytes]] = {}
-        for row in to_arrow(chosen).to_pylist():
-            cells.setdefault((row["language"], row["domain"], row["matrix"]), []).append(row["cells"])
-        for key in wanted:
-            yield (
-                key,
-                {name: _sum(cells.pop((*key, name), []), shape) for name, shape in shapes(len(nodes[key])).items()},
-            )
+        cells: dict[LexiconKey, dict[str, list[bytes]]] = {
+            k: {} for k, own in zip(keys, rounds, strict=True) if own == number
+        }
+        for row in (row for batch in blocks() for row in batch.to_pylist()):
+            if (key := (row["language"], row["domain"])) in cells:
+                cells[key].setdefault(row["matrix"], []).append(row["cells"])
+        for key, own in cells.items():
+            yield key, {name: _sum(own.pop(name, []), shape) for name, shape in shapes(len(nodes[key])).items()}

@@ -35,8 +35,12 @@ _LAPTOP_DEFAULTS = {
     "spark.driver.bindAddress": "127.0.0.1",
     "spark.python.daemon.module": "aspectlex.stages.daemon",
 }
-# On a few cores, the JVM's optimising compiler and collector threads cost the Python workers more than they save.
-_JAVA_OPTIONS = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC" if (os.cpu_count() or 1) <= 4 else ""
+_JAVA_OPTIONS = [
+    "-XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote",  # a tenth of the start-up
+    "-XX:MetaspaceSize=256m -Darrow.enable_unsafe_memory_access=true",
+    # On a few cores, the JVM's optimising compiler and collector threads cost the Python workers more than they save.
+    "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=128m -XX:+UseSerialGC" * ((os.cpu_count() or 1) <= 4),
+]
 _USER_ERROR = re.compile(rf"^{UserError.__module__}\.UserError: (.*)", re.MULTILINE)
 _FILE_ERROR = re.compile(r"(?:IO|EOF|FileNotFound|Zip|AccessControl)Exception: (.*)|(\[FAILED_READ_FILE.*)")
 
@@ -55,7 +59,7 @@ def _launch(master: str | None, given: dict[str, str]) -> None:
     """Start the JVM, as spark-submit would have done, with its chatter kept off the terminal."""
     _find_java()
     conf = SparkConf(loadDefaults=False).set("spark.driver.memory", os.environ.get("SPARK_DRIVER_MEMORY", "4g"))
-    conf.set("spark.driver.defaultJavaOptions", _JAVA_OPTIONS).set("spark.ui.showConsoleProgress", "false")
+    conf.set("spark.driver.defaultJavaOptions", " ".join(_JAVA_OPTIONS)).set("spark.ui.showConsoleProgress", "false")
     conf.setAll(list(given.items()))
     with tempfile.TemporaryFile() as log:
         try:

@@ -10,11 +10,23 @@ from pyspark.sql.pandas.types import from_arrow_schema
 
 from aspectlex.stages.hadoop import literal_path, spark_uri
 from aspectlex.store.draft import Draft
+from aspectlex.text.parses import PARSE_SCHEMA
 
 FILE_NAME = "_file"
 _MOST_SMALL_FILES = 16
 _FILE_BYTES = 64 << 20
-_ROW_GROUP_BYTES = 16 << 20  # a task reads whole row groups, so small ones keep the cores evenly busy
+_BULKY = [*PARSE_SCHEMA.names, "title", "text", "sentence", "cells", "row"]
+_PARQUET = {
+    # A task reads whole row groups, so small ones keep the cores evenly busy.
+    "parquet.block.size": str(16 << 20),
+    "parquet.size.statistics.enabled": "false",
+    # Values that seldom repeat gain nothing from a dictionary, nor long ones from their least and greatest.
+    **{
+        f"parquet.enable.dictionary#{name}": "false"
+        for name in (*_BULKY, "review_id", "user_id", "digest", "row_hash", "copy_key", "_place", "_draw")
+    },
+    **{f"parquet.column.statistics.enabled#{name}": "false" for name in _BULKY},
+}
 
 
 def read_files(spark: SparkSession, locations: Sequence[str], schema: pa.Schema) -> DataFrame:
@@ -46,8 +58,7 @@ class Tables:
         """Write files for the table, and return their paths. They count once the draft lists them."""
         folder = f"{self._draft.name}/{self._draft.folder_of(table, is_addition)}"
         before = self._sizes(folder)
-        options = {"parquet.block.size": _ROW_GROUP_BYTES, "maxRecordsPerFile": rows_per_file}
-        writer = frame.drop(FILE_NAME).write.mode("append").options(**options)
+        writer = frame.drop(FILE_NAME).write.mode("append").options(maxRecordsPerFile=rows_per_file, **_PARQUET)
         writer.parquet(spark_uri(f"{self._draft.store.runs}/{folder}"))
         return sorted(self._sizes(folder).keys() - before.keys())
 

@@ -92,7 +92,10 @@ class Store:
         for child in sorted(children, key=lambda child: child.name != MANIFEST):
             if child.is_folder and _OWN_FOLDER.fullmatch(inside + child.name):
                 self.prune(run, kept, f"{inside}{child.name}/")
-            elif _OWN_FILE.fullmatch(inside + child.name) and not staying & {child.name, child.name[1:].removesuffix(".crc")}:
+            elif _OWN_FILE.fullmatch(inside + child.name) and not staying & {
+                child.name,
+                child.name[1:].removesuffix(".crc"),
+            }:
                 self.files.delete(child.location)
         self.files.delete(folder)
 

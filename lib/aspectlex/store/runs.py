@@ -90,13 +90,13 @@ class Run:
 
     def table_files(self, table: str) -> list[str]:
         if self.manifest["format_version"] == 1:
-            inside = self.files.children(f"{self.location}/{'parses' if table == CORPUS else table}")
+            inside = self.files.children(f"{self.location}/{table}")
             found = [entry.location for entry in inside if not is_hidden(entry.name)]
         else:  # its own files are found even if the run's folder was copied elsewhere
             listed = (path.partition("/") for path in self.manifest["files"].get(table, []))
             found = [f"{self.location if run == self.name else self.sibling(run)}/{path}" for run, _, path in listed]
         if not found:
-            raise UserError(f"{self.location} has no {table} table: run a refresh")
+            raise UserError(f"{self.location} has no {table} table: a new refresh writes one")
         return found
 
     def schema(self, table: str) -> pa.Schema:

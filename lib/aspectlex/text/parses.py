@@ -3,9 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from aspectlex.arrays import Array, bounds_of, row_of
 from aspectlex.text.candidates import NO_FEATURE, Analysis, Mark
@@ -18,9 +20,10 @@ CANDIDATE = np.dtype(
     + [(f"{part}_{side}", "<i4") for part in ("opinion", "feature") for side in ("start", "end")]
     + [("flags", "<u2")]
 )
+# Spark pays for every cell, so each column is one value: packed arrays, and strings between tabs.
 PARSE_SCHEMA = pa.schema(
     [(name, pa.binary()) for name in ("tokens", "sentences", "candidates")]
-    + [(name, pa.list_(pa.string())) for name in ("features", "opinions", "phrases")]
+    + [(name, pa.string()) for name in ("features", "opinions", "phrases")]
 )
 
 
@@ -39,8 +42,9 @@ def _unpack(column: pa.Array, dtype: np.dtype) -> tuple[Array, Array]:
     return np.frombuffer(b"".join(blobs), dtype), bounds_of(map(len, blobs)) // dtype.itemsize
 
 
-def _lists(values: Sequence[str], bounds: Array) -> pa.Array:
-    return pa.ListArray.from_arrays(bounds.astype(np.int32), pa.array(values, pa.string()))
+def _joined(values: Sequence[str], bounds: Array) -> pa.Array:
+    joined = ["\t".join(values[start:end]) if start < end else None for start, end in pairwise(bounds.tolist())]
+    return pa.array(joined, pa.string())
 
 
 def encode(analysis: Analysis) -> pa.RecordBatch:
@@ -71,9 +75,9 @@ def encode(analysis: Analysis) -> pa.RecordBatch:
             _pack(token_rows, tokens.bounds),
             _pack(sentences, np.searchsorted(firsts, tokens.bounds)),
             _pack(rows, bounds),
-            _lists(columns[5], bounds),
-            _lists(columns[6], bounds),
-            _lists(analysis.phrases, np.searchsorted(np.flatnonzero(marks & Mark.ENDS_PHRASE), tokens.bounds)),
+            _joined(columns[5], bounds),
+            _joined(columns[6], bounds),
+            _joined(analysis.phrases, np.searchsorted(np.flatnonzero(marks & Mark.ENDS_PHRASE), tokens.bounds)),
         ],
         schema=PARSE_SCHEMA,
     )
@@ -143,7 +147,7 @@ class Parses:
     def strings(self, column: str) -> pa.Array:
         """`features` or `opinions`, one per candidate; or `phrases`, one per token marked `ENDS_PHRASE`."""
         if column not in self._strings:
-            found = self.batch[column].flatten().cast(pa.string())
+            found = pc.split_pattern(self.batch[column].cast(pa.string()), "\t").flatten()
             if self.synonyms and column != "opinions":
                 coded = found.dictionary_encode()
                 names = [self.synonyms.get(name, name) for name in coded.dictionary.to_pylist()]
