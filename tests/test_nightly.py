@@ -55,7 +55,8 @@ def test_a_second_night_parses_only_new_texts_and_forgets_deleted_ones(refresh, 
     assert not stored_anywhere(demo_copy, "zorp")
     assert stored_anywhere(tmp_path / "fresh", "zorp")
     assert (notes.read_text(), folder.exists()) == ("mine", True)
-    assert [path.name for path in notes.parent.parent.rglob("*") if path.is_file()] == ["notes.txt"]
+    assert [path.name for path in notes.parent.iterdir()] == ["notes.txt"]
+    assert not (notes.parent.parent / "manifest.json").exists()
 
 
 @pytest.mark.parametrize(
@@ -102,7 +103,8 @@ def test_appending_under_a_frozen_lexicon_rewrites_only_what_changed(
 
     monkeypatch.setattr(tables, "_MOST_SMALL_FILES", 1)
     third = refresh(demo_copy, [NEW[1], *EDITED, NEW[0] | {"text": ""}], *frozen)
-    assert all(len(third["files"][table]) <= 2 for table in ("corpus", "mentions", "reviews"))
+    for table in ("corpus", "mentions", "reviews"):
+        assert not set(second["files"][table]) & set(third["files"][table]), table
     assert not stored_anywhere(demo_copy, "zorp")
     refresh(tmp_path / "fresh", [ROWS[0], *EDITED, *ROWS[3:], NEW[1]], "--lexicon", demo_out)
     assert results(demo_copy) == results(tmp_path / "fresh")
@@ -117,7 +119,7 @@ def test_the_gate_holds_back_a_collapse_until_forced(refresh, run, refusal, demo
     assert json.loads(summary.read_text()).items() >= {"status": "held", "exit_code": 3}.items()
 
     strict = ["refresh", SAMPLE, "--out", demo_copy, *DEMO, "--set", "pairs.min_count=33", "--summary", summary]
-    assert "positive pairs" in refusal(*strict, status=3)
+    assert "7 to 0 negative pairs" in refusal(*strict, status=3)
     assert manifest(demo_copy)["run"] == yesterday
     assert "0 flipped" in run("diff", json.loads(summary.read_text())["location"])
     run(*strict, "--force")

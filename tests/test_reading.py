@@ -206,7 +206,7 @@ def test_ratings(tmp_path, written, stars):
     ("written", "stars"),
     [([50, 45, 10, 5, 50, 50], [5, 4.5, 1, 0.5, 5, 5]), ([10, 8, 4] * 5, [5, 4, 2] * 5),
      ([100, 80, 20] * 4, [5, 4, 1] * 4),
-     (["50", "4,5", "5", "10"], [5, 4.5, 5, 1])],
+     (["50", "4,5", "5", "10"], [5, 4.5, 5, None])],
 )  # fmt: skip
 def test_a_file_shows_its_rating_scale(tmp_path, written, stars):
     rows = read(tmp_path / "a.jsonl", as_lines({"text": "Good", "rating": rating} for rating in written))

@@ -18,7 +18,7 @@ from aspectlex.report.page import report_data
 from aspectlex.store.runs import Run
 from conftest import write_lines
 
-HOSTILE = "</script><script>window.ran=1</script><img src=x onerror=window.ran=1>"
+HOSTILE = "</script><script>ran=1</script><img src=x onerror=ran=1>"
 
 
 def planted_reviews():
@@ -42,7 +42,7 @@ def planted_reviews():
             "product_title": name,
         }
     yield from ({"text": f"😀屏幕很清晰。{number}"} for number in range(9))
-    yield from ({"text": f"The hinge is great {HOSTILE} {number}"} for number in range(9))
+    yield from ({"text": f"The hinge is great, says {HOSTILE} {number}"} for number in range(9))
     yield {"text": "", "title": "", "note": HOSTILE}
 
 
@@ -60,7 +60,8 @@ def browser():
         pytest.skip("needs Debian's chromium and chromium-driver")
     options = webdriver.ChromeOptions()
     options.binary_location = chromium
-    for flag in "headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update disable-sync".split():
+    offline = "disable-quic disable-background-networking disable-component-update disable-sync"
+    for flag in f"headless disable-gpu no-first-run {offline}".split():
         options.add_argument(f"--{flag}")
     if os.geteuid() == 0:
         options.add_argument("--no-sandbox")
@@ -112,7 +113,7 @@ def test_every_view_works_in_chromium_and_text_stays_text(planted_run, browser, 
     assert "Acme poor <b>kettle</b>" in browser.find_element(By.CLASS_NAME, "legend").text
     assert "motor" in view("Trends")
     assert [mark.text for mark in entry("清晰").find_elements(By.TAG_NAME, "mark")][:2] == ["屏幕", "清晰"]
-    assert "<script>window.ran=1</script>" in entry("hinge").text
+    assert "<script>ran=1</script>" in entry("hinge").text
     assert "word list calls the word good" in entry("hinge").text
     assert "1 empty" in view("Checks")
     assert all(map(view, ("Flips", "Groups")))

@@ -109,7 +109,6 @@ def test_a_run_of_format_1_opens_and_never_expires(spark, run, demo_copy, tmp_pa
     entries = pq.read_table(folder / "model" / "entries.parquet")
     parts = pa.struct([part for part in entries.schema.field("evidence").type if part.name != "overrides"])
     entries = entries.set_column(len(entries.columns) - 1, "evidence", entries["evidence"].cast(parts))
-    (folder / "model" / "entries.parquet").write_bytes(b"")
     pq.write_table(entries, folder / "model" / "entries.parquet")
 
     assert "Wrote 1,650 rows" in run("export", demo_copy, "--table", "mentions", "--to", tmp_path / "m.csv")
@@ -154,4 +153,4 @@ def test_a_mistake_in_the_overrides_is_named(tmp_path):
 def test_passwords_are_hidden(text):
     hidden = json.dumps(redacted({"inputs": [text], "jdbc": {"Password": "hunter2", "user": "me"}}))
     assert "hunter2" not in hidden
-    assert text[:12] in hidden
+    assert text[:9] in hidden

@@ -1,6 +1,7 @@
 """`refresh`, `demo` and `doctor`: the commands that run on Spark."""
 
 import json
+import shlex
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import AbstractContextManager
@@ -121,7 +122,7 @@ def demo(args: Namespace) -> None:
     from aspectlex.store.runs import Run
 
     print("\n".join(highlights(Run(args.out))))
-    print(f"\nNext: open the report, or try: aspectlex show {args.out} screen")
+    print(f"\nNext: open the report, or try: aspectlex show {shlex.quote(args.out)} speaker")
 
 
 def doctor(args: Namespace) -> None:

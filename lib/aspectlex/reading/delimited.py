@@ -94,10 +94,11 @@ def _unquoted_cells(line: str, separator: str, width: int) -> list[str] | None:
 
 def _rows(file: str, lines: _Lines, separator: str, width: int) -> Iterator[tuple[list[str] | None, str]]:
     """Each row's cells, or else the cause of their lack."""
-    reader = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=False)
+    reader = csv.reader(lines, delimiter=separator, strict=True)
     while True:
         lines.start_row()
         cells: list[str] | None
+        cause = ""
         try:
             cells = next(reader)
         except StopIteration:

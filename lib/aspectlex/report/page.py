@@ -18,7 +18,7 @@ from aspectlex.report.reasons import MEANINGS, main_parts
 from aspectlex.store.runs import Run
 
 _MOST_ENTRIES = 12_000
-_FLIPPING_WORDS, _FEATURES_PER_SIDE, _SURE = 40, 5, 0.9
+_FLIPPING_WORDS, _FEATURES_PER_SIDE, _SURE = 40, 5, 0.85
 _CHANGES_SHOWN, _REJECTS_SHOWN, _REJECTS_READ = 100, 5, 20_000
 
 

@@ -151,7 +151,7 @@ function lexicon(domain) {
 function flips(domain) {
   const side = (flip, name) => joined(flip[name].map(([feature, count]) =>
     [link(feature, name, `${feature}, ${flip.opinion}`), el("span", { className: "note" }, ` ${number(count)}`)]));
-  return wide("Words that flip with the feature", "Only pairs held with 90% confidence or more, each with its uses.",
+  return wide("Words that flip with the feature", "Only pairs held with 85% confidence or more, each with its uses.",
     domain.flips.length ? table(["Word", "Good for", "Bad for"], domain.flips.map(f => [el("b", {}, f.opinion), side(f, "positive"), side(f, "negative")]))
       : el("p", {}, "No word flips in this domain."));
 }

@@ -8,7 +8,7 @@ from aspectlex.config import GateSettings
 from aspectlex.errors import HeldBack
 
 Lexicons = list[dict[str, Any]]
-_LEAST_PAIRS = 10
+_LEAST_PAIRS = 5
 _SHOWN = 5
 
 
