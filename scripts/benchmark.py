@@ -1,169 +1,158 @@
-"""Time the product beside its peers, in one run on the same cores. Prints the speed figures of docs/figures.md.
+"""Time every interface beside its peers, in one run on the same cores. Prints the speed figures of docs/figures.md.
 
-    python scripts/benchmark.py ENGLISH_REVIEWS --products FILE [--chinese REVIEWS]
+    python scripts/benchmark.py BENCHMARK --work DIR [--only targets|interfaces|alignment]
 
-Needs spaCy with en_core_web_sm. spaCy is timed on a sample, on every core at once, and scaled by words.
+Needs Linux, jieba, and spaCy with en_core_web_sm. A peer is timed on a random sample, on every core at once, before and
+after the work that it is compared with, and is scaled by words or characters. Memory is the peak of a command's
+processes together.
 """
 
 import argparse
 import os
 import random
-import subprocess
+import shutil
 import sys
-import tempfile
-import time
-from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
-from typing import Any
+from statistics import mean, median
 
-import pulp
-import pyarrow as pa
-from threadpoolctl import threadpool_info, threadpool_limits
+from threadpoolctl import threadpool_info
 
-from aspectlex.alignment import program
-from aspectlex.alignment.aligner import Aligner
-from aspectlex.alignment.catalogue import Catalogue, Product
-from aspectlex.config import Settings
-from aspectlex.mentions import MentionFinder
-from aspectlex.reading.files import local_records
+from aspectlex.config import InputSettings
+from aspectlex.reading.files import file_records
 from aspectlex.reading.local import LocalReviews
-from aspectlex.reading.products import products_from
-from aspectlex.runs import Run
+from aspectlex.store.runs import Run
 from aspectlex.text.parses import Parses
-from aspectlex.text.parsing import parse, with_parse_columns
+from aspectlex.writing import write_json_lines
+from benchmark_alignment import time_alignment
+from benchmark_jobs import size_of
+from processes import JOBS, Measured, measured
 
-CORES = len(os.sched_getaffinity(0))
-SPACY_REVIEWS, OWN_REVIEWS, CBC_PROGRAMS = 1000, 16_000, 300
-
-
-def timed(work: Callable[[], Any]) -> float:
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
-
-
-def words(texts: list[str]) -> int:
-    return sum(len(text.split()) for text in texts)
+CORES = sorted(os.sched_getaffinity(0))
+SAMPLES = {("peer", "en"): 1000, ("peer", "zh"): 4000, ("own", "en"): 16_000, ("own", "zh"): 60_000}
+# Nothing was profiled on these. For each language, a small input and a large one.
+UNTUNED = [("en_earphones", 1000), ("en_cameras", None), ("zh_laptops", 1000), ("zh_hotpot", None)]
+on_one_core = partial(measured, preexec_fn=partial(os.sched_setaffinity, 0, CORES[:1]))
 
 
-def spacy_speed(texts: list[str]) -> float:
-    import spacy
-
-    pipeline = spacy.load("en_core_web_sm", exclude=["ner"])
-    return words(texts) / timed(lambda: list(pipeline.pipe(texts, batch_size=32)))
+def job(name: str, *arguments: object) -> Measured:
+    return measured(sys.executable, Path(__file__).with_name("benchmark_jobs.py"), name, *arguments)
 
 
-def own_speed(texts: list[str]) -> float:
-    return words(texts) / timed(lambda: parse(texts, ["en"] * len(texts)))
+def printed_number(result: Measured) -> float:
+    return float(result.output.split()[-1])
 
 
-def per_core(speed: Callable[[list[str]], float], texts: list[str], count: int) -> float:
-    samples = [random.Random(core).sample(texts, min(count, len(texts))) for core in range(CORES)]
-    with ProcessPoolExecutor(CORES) as pool:
-        return sum(pool.map(speed, samples)) / CORES
+def texts_of(corpora: Sequence[Path]) -> list[str]:
+    batches = LocalReviews.of_files(list(map(str, corpora)), InputSettings())
+    return [text for batch in batches for text in Parses(batch.filter(batch["reason"].is_null())).documents]
 
 
-def command(program_name: str, *arguments: object) -> float:
-    line = [str(Path(sys.executable).with_name(program_name)), *map(str, arguments)]
-    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
-    return timed(lambda: subprocess.run(line, check=True, capture_output=True, env=environment))
+def parse_rate(whose: str, language: str, texts: list[str], work: Path) -> float:
+    """Words or characters a second per core, with every core busy."""
+
+    def on_core(core: int) -> float:
+        sample, path = random.sample(texts, min(SAMPLES[whose, language], len(texts))), work / f"sample{core}.jsonl"
+        write_json_lines(str(path), ({"text": text} for text in sample))
+        return printed_number(job(f"{whose}_parser", path, language))
+
+    with ThreadPoolExecutor(len(CORES)) as pool:
+        return mean(pool.map(on_core, CORES))
 
 
-def usable(path: str) -> pa.Table:
-    table = pa.Table.from_batches(LocalReviews([path], Settings().input))
-    return table.filter(table["reason"].is_null()).combine_chunks()
+def cold_refresh(language: str, corpora: Sequence[Path], work: Path) -> float:
+    """Returns the peer's rate."""
+    texts, out = texts_of(corpora), work / language
+    before, own = parse_rate("peer", language, texts, work), parse_rate("own", language, texts, work)
+    cold = measured("aspectlex", "refresh", *corpora, "--out", out)
+    after = parse_rate("peer", language, texts, work)
+    peer = mean([before, after])
+    peer_seconds = size_of(texts, language) / peer / len(CORES)
+    print(f"{language} peer: {before:,.0f}, then {after:,.0f} a second per core; {peer_seconds:.0f} s for these")
+    print(f"{language} parse and pairs: {own:,.0f} a second per core: {own / peer:.1f}x")
+    print(f"{language} cold refresh of {len(texts):,} reviews: {cold}: {peer_seconds / cold.seconds:.1f}x")
+    print(f"  {Run(str(out)).manifest['seconds']}")
+    return peer
 
 
-class RecordingAligner(Aligner):
-    seen: list[program.Program]
-
-    def programs(self, documents: Any) -> list[program.Program]:
-        self.seen = super().programs(documents)
-        return self.seen
+def parse_step_seconds(out: Path) -> float:
+    return float(Run(str(out)).manifest["seconds"]["parse"])
 
 
-def alignment(reviews: pa.Table, run: Run, products: list[Product], refresh_seconds: float) -> None:
-    sample = reviews.take(random.Random(0).sample(range(len(reviews)), min(OWN_REVIEWS, len(reviews))))
-    parses = Parses(with_parse_columns(sample.to_batches()[0]))
-    catalogue, aligner = run.model.catalogue(products), RecordingAligner.load(Settings().alignment)
-    assert isinstance(aligner, RecordingAligner)
-    is_mention, signs = next(iter(run.model.lexicons.values())).read(parses)
-    align = partial(MentionFinder(catalogue, aligner).align, parses, is_mention.nonzero()[0], signs[is_mention], "en")
-    each = timed(align) / len(sample)
-    programs, solved = aligner.seen[:CBC_PROGRAMS], list[Any]()
-    cbc = timed(
-        lambda: solved.extend(program.solve_with_pulp(p, pulp.PULP_CBC_CMD(msg=False)) for p in programs)
-    ) / len(programs)
-    same = sum(
-        abs(p.value(theirs) - p.value(program.solve(p))) < 1e-6 for p, theirs in zip(programs, solved, strict=True)
-    )
-    print(
-        f"alignment: {each * 1e3:.3f} ms a review, names and classifier included; "
-        f"PuLP and CBC {cbc * 1e3:.1f} ms: {cbc / each:.0f}x"
-    )
-    print(
-        f"  same optimum on {same} of {len(programs)} programs; "
-        f"{len(aligner.seen) / len(sample):.0%} of reviews need one"
-    )
-    print(f"  {each * len(reviews) / CORES / refresh_seconds:.1%} of the refresh with products")
+def targets(data: Path, work: Path) -> None:
+    tablets = data / "corpora" / "en_tablets.jsonl.gz"
+    peer = cold_refresh("en", [tablets, tablets.with_name("en_restaurants.jsonl.gz")], work)
+    annotated = on_one_core("aspectlex", "annotate", tablets, "--lexicon", work / "en", "--to", work / "a.jsonl")
+    peer_seconds = size_of(texts_of([tablets]), "en") / peer
+    print(f"annotate on one core: {annotated}; peer {peer_seconds:.0f} s: {peer_seconds / annotated.seconds:.1f}x")
+    cold_refresh("zh", sorted(tablets.parent.glob("zh_*.jsonl.gz")), work)
+
+    runs = [(measured("aspectlex", "demo", "--out", work / f"demo{n}"), job("one_stage_job")) for n in range(3)]
+    demo, least = (median(run.seconds for run in side) for side in zip(*runs, strict=True))
+    print(f"demo: {demo:.1f} s; a one-stage job {least:.1f} s: {demo / least:.1f}x (medians of three)")
+
+    for run, name in ((on_one_core, "one"), (measured, "all")):
+        print(f"refresh of the tablets on {name}:", run("aspectlex", "refresh", tablets, "--out", work / name))
+    one, every = (parse_step_seconds(work / name) for name in ("one", "all"))
+    print(f"parse step: {one:.1f} s on one core, {every:.1f} s on {len(CORES)}: {one / every:.2f}x")
 
 
-def catalogue_sizes(texts: list[str], products: list[Product]) -> None:
-    for extra in (100, 1_000_000):
-        invented = [Product(f"x{n}", f"Zq{n % 5000}k XR{n}") for n in range(extra)]
-        start = time.perf_counter()
-        catalogue = Catalogue(products + invented)
-        built = time.perf_counter() - start
-        matched = timed(partial(catalogue.index.find, texts))
-        print(f"{extra:,} more products: built in {built:.1f} s, matched {len(texts):,} reviews in {matched:.2f} s")
+def interfaces(corpus: Path, count: int | None, work: Path) -> None:
+    rows = [record.fields or {} for record in file_records([str(corpus)])][:count]
+    reviews, night, out, to = (work / name for name in ("reviews.jsonl", "night.jsonl", "out", "to"))
+    write_json_lines(str(reviews), rows[len(rows) // 100 :])
+    write_json_lines(str(night), rows[: len(rows) // 100])
+    cli, other = partial(measured, "aspectlex"), work / "other"
+    timings = {
+        "refresh, cold": partial(cli, "refresh", reviews, "--out", out),
+        "spark-submit, cold": partial(measured, "spark-submit", JOBS / "refresh.py", reviews, "--out", other),
+        "refresh, 1% new": partial(cli, "refresh", reviews, night, "--out", out),
+        "refresh, 1% appended, frozen": partial(cli, "refresh", night, "--out", other, "--append", "--lexicon", other),
+        "annotate": partial(cli, "annotate", reviews, "--lexicon", out, "--to", f"{to}.jsonl"),
+        "export of the mentions": partial(cli, "export", out, "--table", "mentions", "--to", f"{to}.csv"),
+        "export as Sentires profiles": partial(cli, "export", out, "--format", "sentires-profile", "--to", to),
+        "report": partial(cli, "report", out, "--to", f"{to}.html"),
+        "show": partial(cli, "show", out),
+        "API, first string": partial(job, "api_one", out, rows[0]["text"]),
+        "API, all strings": partial(job, "api_many", out, reviews),
+        "Spark ML model": partial(job, "spark_model", out, reviews),
+    }  # fmt: skip
+    print(f"{corpus.name}, {len(rows):,} reviews")
+    for name, timing in timings.items():
+        print(f"  {name}: {timing()}")
+    print(f"  API, each further string: {1000 / printed_number(job('api_each', out, reviews)):.1f} ms")
 
 
-@threadpool_limits.wrap(limits=1)
+def alignment(data: Path, work: Path) -> None:
+    for documents in sorted((data / "alignment").iterdir()):
+        result = measured("aspectlex", "align", documents, "--to", work / "aligned.jsonl")
+        print(f"align {documents.name}: {result}. {result.output.splitlines()[-1].partition(' to ')[0]}")
+    cameras, catalogue = data / "corpora" / "en_cameras.jsonl.gz", data / "corpora" / "en_cameras.items.jsonl"
+    result = measured("aspectlex", "refresh", cameras, "--products", catalogue, "--out", work / "cameras")
+    print(f"refresh of the cameras with their catalogue: {result}")
+    time_alignment(Run(str(work / "cameras")), str(catalogue))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("reviews")
-    parser.add_argument("--products", required=True)
-    parser.add_argument("--chinese")
+    parser.add_argument("benchmark", type=Path)
+    parser.add_argument("--work", type=Path, required=True)
+    parser.add_argument("--only", choices=["targets", "interfaces", "alignment"])
     args = parser.parse_args()
-    print(
-        f"{CORES} cores; BLAS kernel {', '.join(sorted({pool.get('architecture', '?') for pool in threadpool_info()}))}"
-    )
-    reviews, products = usable(args.reviews), products_from(local_records([args.products]))
-    texts = Parses(reviews.to_batches()[0]).documents
-    theirs, ours = per_core(spacy_speed, texts, SPACY_REVIEWS), per_core(own_speed, texts, OWN_REVIEWS)
-    print(f"parse and pairs, words a second per core: {ours:,.0f}; en_core_web_sm {theirs:,.0f}: {ours / theirs:.1f}x")
-    spacy_seconds = words(texts) / theirs / CORES
-    print(f"en_core_web_sm would parse these {len(texts):,} reviews in {spacy_seconds:.0f} s")
-
-    with tempfile.TemporaryDirectory() as work:
-        job, out = Path(__file__).resolve().parent.parent / "jobs" / "refresh.py", f"{work}/run"
-        seconds = {
-            "aspectlex refresh": command("aspectlex", "refresh", args.reviews, "--out", out),
-            "spark-submit": command("spark-submit", job, args.reviews, "--out", out),
-            "refresh with products": command(
-                "aspectlex", "refresh", args.reviews, "--out", out, "--products", args.products
-            ),
-        }
-        for name, taken in seconds.items():
-            print(f"{name}: {taken:.1f} s: {spacy_seconds / taken:.1f}x", flush=True)
-        print("  by stage:", Run(out).manifest["seconds"])
-        taken = command("aspectlex", "annotate", args.reviews, "--lexicon", out, "--to", f"{work}/a.jsonl")
-        print(f"annotate, on one core: {taken:.1f} s: {spacy_seconds * CORES / taken:.1f}x")
-        taken = command("aspectlex", "export", out, "--table", "mentions", "--to", f"{work}/m.jsonl")
-        print(f"export of the mentions: {taken:.1f} s")
-        print(f"demo: {command('aspectlex', 'demo', '--out', f'{work}/demo'):.1f} s", flush=True)
-        alignment(reviews, Run(out), products, seconds["refresh with products"])
-        if args.chinese:
-            chinese = Parses(usable(args.chinese).to_batches()[0]).documents
-            rate = sum(map(len, chinese)) / timed(lambda: parse(chinese, ["zh"] * len(chinese)))
-            taken = command("aspectlex", "refresh", args.chinese, "--out", out)
-            print(
-                f"Chinese: parse and pairs at {rate:,.0f} characters a second; "
-                f"{len(chinese):,} reviews refreshed in {taken:.1f} s"
-            )
-    catalogue_sizes(texts[:OWN_REVIEWS], products)
+    data, work = args.benchmark / "data", args.work.resolve() / "benchmark"
+    shutil.rmtree(work, ignore_errors=True)
+    sys.stdout.reconfigure(line_buffering=True)  # type: ignore[union-attr]
+    kernels = {pool["architecture"] for pool in threadpool_info() if "architecture" in pool}
+    print(f"{len(CORES)} cores; OpenBLAS kernel {', '.join(sorted(kernels))}")
+    if args.only in (None, "targets"):
+        targets(data, work)
+    if args.only in (None, "interfaces"):
+        for name, count in UNTUNED:
+            interfaces(data / "corpora" / f"{name}.jsonl.gz", count, work / name)
+    if args.only in (None, "alignment"):
+        alignment(data, work)
 
 
 if __name__ == "__main__":

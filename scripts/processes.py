@@ -34,13 +34,14 @@ class Measured:
 
 
 def start(arguments: Sequence[object], **options: Any) -> subprocess.Popen[str]:
-    options = {"env": ENVIRONMENT, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT} | options
-    return subprocess.Popen(list(map(str, arguments)), text=True, start_new_session=True, **options)
+    usual: dict[str, Any] = {"env": ENVIRONMENT, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    return subprocess.Popen(list(map(str, arguments)), text=True, start_new_session=True, **usual | options)
 
 
 def family(process: subprocess.Popen[str]) -> list[psutil.Process]:
     with contextlib.suppress(psutil.NoSuchProcess):
-        return [first := psutil.Process(process.pid), *first.children(recursive=True)]
+        first = psutil.Process(process.pid)
+        return [first, *first.children(recursive=True)]
     return []
 
 

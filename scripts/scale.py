@@ -27,7 +27,8 @@ _SENTENCE = re.compile(r"[^.!?。！？]+[.!?。！？]*")
 
 
 def recombined(corpora: list[str]) -> Iterator[Row]:
-    models, sentences = [], defaultdict(list)
+    models = []
+    sentences: dict[tuple, list[str]] = defaultdict(list)
     for corpus in corpora:
         for batch in LocalReviews.of_files([corpus], InputSettings()):
             for row in batch.select(["text", "item_id", "rating", "date", "label", "language"]).to_pylist():

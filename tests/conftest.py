@@ -30,6 +30,7 @@ def spark(tmp_path_factory, mounted):
         "spark.hadoop.javax.jdo.option.ConnectionURL": f"jdbc:derby:memory:{hive.name};create=true",
         "spark.driver.extraJavaOptions": f"-Dderby.stream.error.file={hive}/derby.log",
         "spark.driver.extraClassPath": POSTGRESQL_JAR,
+        "spark.hadoop.hive.exec.dynamic.partition.mode": "nonstrict",
         "spark.sql.warehouse.dir": str(hive),
     }
     with start_spark("local[2]", settings, metastore=True) as session:

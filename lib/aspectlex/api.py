@@ -144,7 +144,7 @@ class Lexicon:
 
     def annotate_files(self, *inputs: Path, domain: str | None = None) -> Iterator[Annotation]:
         """As `aspectlex annotate` does."""
-        reviews = LocalReviews.of_files(list(map(os.fspath, inputs)), self.settings.input)
+        reviews = LocalReviews.of_files([os.fspath(path) for path in inputs], self.settings.input)
         products = self._products + input_products(reviews, self.settings)
         return cast(Iterator[Annotation], Annotator(self._model, self.settings, products, domain).annotate_all(reviews))
 
@@ -196,7 +196,7 @@ def learn(
 
     from aspectlex.refresh import check_request, refresh
     from aspectlex.refreshing.job import Request
-    from aspectlex.stages.session import plain_errors, spark_session
+    from aspectlex.stages.session import is_local_master, plain_errors, spark_session
     from aspectlex.writing import write_json_lines
 
     chosen = load_settings(_name(config), settings or {})
@@ -210,10 +210,7 @@ def learn(
             if isinstance(reviews, DataFrame)
             else spark or stack.enter_context(spark_session(None))
         )
-        scratch, is_local = (
-            stack.enter_context(tempfile.TemporaryDirectory()),
-            spark.sparkContext.master.startswith("local"),
-        )
+        scratch, is_local = stack.enter_context(tempfile.TemporaryDirectory()), is_local_master(spark)
         if isinstance(reviews, str | os.PathLike):
             source: str | DataFrame = os.fspath(reviews)
         elif isinstance(reviews, DataFrame):

@@ -10,7 +10,7 @@ from aspectlex.errors import UserError
 INVALID = "\udcff"
 """Stands for invalid bytes until they are counted. No valid file decodes to it."""
 MARK_INVALID = "aspectlex.mark"
-codecs.register_error(MARK_INVALID, lambda error: (INVALID, error.end))  # type: ignore[attr-defined]
+codecs.register_error(MARK_INVALID, lambda error: (INVALID, error.end))
 
 _ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
 _MOST_MESS = 0.2

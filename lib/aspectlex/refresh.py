@@ -18,7 +18,7 @@ from aspectlex.refreshing.job import Job, Request
 from aspectlex.schemas import STAGES
 from aspectlex.stages import catalog, doctor
 from aspectlex.stages.hadoop import qualified
-from aspectlex.stages.session import task_status
+from aspectlex.stages.session import is_local_master, task_status
 from aspectlex.store.draft import Draft
 from aspectlex.store.folder import Store
 
@@ -57,7 +57,7 @@ def refresh(spark: SparkSession, request: Request, state: dict[str, Any] | None 
     """Run the requested stages, and return the run's state. A given `state` is filled even if the run fails."""
     settings, state = request.settings, {} if state is None else state
     doctor.check_driver(spark)
-    if not spark.sparkContext.master.startswith("local"):
+    if not is_local_master(spark):
         doctor.check_executors(spark, settings.parse.english_parser)
     if request.database:
         catalog.check_database(spark, request.database)

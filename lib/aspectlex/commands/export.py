@@ -67,7 +67,8 @@ def _reviews(run: Run, args: Namespace) -> str:
     from aspectlex.reading.local import LocalReviews
     from aspectlex.reading.products import read_products
 
-    settings, chosen, lines = load_settings(args.config, args.set, run.inherited_settings()), FORMATS[args.format], []
+    settings, chosen = load_settings(args.config, args.set, run.inherited_settings()), FORMATS[args.format]
+    lines: list[str] = []
     products = read_products(args.products, settings.input)
     if "products" in run.manifest.get("files", {}):
         products += [Product(**row) for row in run.table("products").to_pylist()]
@@ -78,10 +79,7 @@ def _reviews(run: Run, args: Namespace) -> str:
         annotated = ((rows, annotator.annotate(rows)) for rows in usable)
     else:
         annotator = Annotator(run.model, settings, products, args.domain)
-        stored = (
-            _in_domain(b.filter(b["reason"].is_null()) if "reason" in b.schema.names else b, args.domain)
-            for b in run.batches(CORPUS, rows=4000)
-        )
+        stored = (_in_domain(batch, args.domain) for batch in run.batches(CORPUS, rows=4000))
         annotated = ((rows, annotator.annotate_parsed(rows)) for rows in stored)
     spool = Spool()
     with closing(spool.database):

@@ -46,14 +46,14 @@ def _votes(fields: dict[str, Any]) -> Iterator[tuple[Pair, int]]:
 def read_labels(paths: Sequence[str]) -> Signs:
     """Each pair's majority polarity. Neutral pairs and ties are left out."""
     totals: Counter[Pair] = Counter()
-    for source, fields, _ in file_records(paths):
+    for record in file_records(paths):
         try:
-            for pair, sign in _votes(fields or {}):
+            for pair, sign in _votes(record.fields or {}):
                 totals[pair] += sign
         except (KeyError, TypeError, AttributeError) as error:
             raise UserError(
-                f"{source}: a label needs `feature`, `opinion` and a `polarity` of positive, negative or neutral, "
-                "as columns or in a list named `triplets`"
+                f"{record.source}: a label needs `feature`, `opinion` and a `polarity` of positive, negative or "
+                "neutral, as columns or in a list named `triplets`"
             ) from error
     if not any(totals.values()):
         raise UserError(f"no positive or negative pair in {', '.join(paths)}")

@@ -38,7 +38,7 @@ _NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__"
 
 def input_files(inputs: Iterable[str]) -> list[Entry]:
     """Files, folders and globs. A file that is named twice is read once."""
-    found = {}
+    found: dict[str, Entry] = {}
     for name in inputs:
         location = absolute(name)
         with explained(f"cannot read {name}"):
@@ -132,7 +132,7 @@ def _whole_text(name: str, text: io.TextIOWrapper) -> str:
     """Its length is measured first, so that a file over the limit is refused without being held."""
     length = 0
     while chunk := text.buffer.read(LONGEST_LINE):
-        if (length := length + len(chunk)) > LARGEST_WHOLE:
+        if (length := length + memoryview(chunk).nbytes) > LARGEST_WHOLE:
             raise too_large(name)
     text.seek(0)
     return text.read()

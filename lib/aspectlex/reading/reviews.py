@@ -140,6 +140,7 @@ class _FileReader:
         return row
 
     def __call__(self, record: Record) -> dict[str, Any]:
+        row: dict[str, Any]
         if record.fields is None:
             row = {"reason": TOO_LONG if record.cause == TOO_LONG else MALFORMED, "row": as_text(record.raw)}
         elif "reason" in (row := self._review(record, record.fields)):

@@ -106,7 +106,8 @@ def _carry_over(
     """Keep the stored rows that are still good, and reuse known parses. Returns the ids left to parse, and how many."""
     tables, schema, wanted = job.tables, job.corpus_schema, incoming.reviews()
     spare = sorted({path for state in job.draft.others for path in state["files"].get(CORPUS, [])} - set(stored_paths))
-    new_ids, count, replaced, file_count, carried, known = None, job.state["counts"]["corpus"], [], 1, [], []
+    new_ids, count, file_count, carried, known = None, job.state["counts"]["corpus"], 1, [], []
+    replaced: list[str] = []
     if stored_paths:
         stored = tables.read(stored_paths, schema).select(*parse.ROW_KEY, F.col(FILE_NAME).alias("stored_in"))
         if only_given_ids:

@@ -79,4 +79,4 @@ def check_driver(spark: SparkSession) -> dict[str, str]:
     if tuple(map(int, spark.version.split(".")[:2])) < _LEAST_SPARK:
         raise UserError(f"Spark is {spark.version}, and aspectlex needs 3.5 or later")
     java = spark._jvm.System.getProperty("java.version")  # type: ignore[union-attr]
-    return {"master": spark.sparkContext.master, "Java": java, "Spark": spark.version}
+    return {"master": str(spark.sparkContext.master), "Java": java, "Spark": spark.version}

@@ -108,10 +108,23 @@ def start_spark(
     return spark
 
 
+def is_local_master(spark: SparkSession) -> bool:
+    """Whether the tasks run on the driver's machine, and so see its files and its Python."""
+    return str(spark.sparkContext.master).startswith("local")
+
+
 def task_status(spark: SparkSession) -> str:
     tracker = spark.sparkContext.statusTracker()
     stages = [stage for stage in map(tracker.getStageInfo, tracker.getActiveStageIds()) if stage]
     return f"({sum(s.numCompletedTasks for s in stages)} of {sum(s.numTasks for s in stages)} tasks)" if stages else ""
+
+
+def root_cause(error: Py4JJavaError | PySparkException) -> str:
+    """The first line of the innermost Java exception, which Spark's own wrappers do not repeat."""
+    thrown = getattr(error, "java_exception", None) or getattr(error, "_origin", None)
+    while thrown and (cause := thrown.getCause()):
+        thrown = cause
+    return str((thrown.getMessage() or thrown.toString()) if thrown else error).split("\n")[0]
 
 
 @contextmanager

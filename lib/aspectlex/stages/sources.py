@@ -30,10 +30,12 @@ from aspectlex.reading.records import LARGEST_WHOLE, LONGEST_LINE, Record, too_l
 from aspectlex.reading.reviews import ingested_schema, review_batches
 from aspectlex.stages.frames import map_batches
 from aspectlex.stages.hadoop import literal_path, qualified
+from aspectlex.stages.session import root_cause
 
 CATALOG_PREFIX, JDBC_PREFIX = "table:", "jdbc:"
 SPLIT_FROM = 32 << 20
 """Bytes from which Spark splits a file among tasks, if its format allows."""
+_BYTES_PER_TASK = 8 << 20
 _WHOLE = "whole"
 _URL_PARAMETER = re.compile(r"(?<=[?&;])(\w+)=([^&;]*)[&;]?")
 
@@ -64,9 +66,8 @@ def _way_to_read(entry: Entry, settings: InputSettings) -> str:
 def _local_files(spark: SparkSession, entries: list[Entry], settings: InputSettings) -> DataFrame:
     """The workers open these themselves, so no file is ever held whole."""
     names = [entry.location for entry in sorted(entries, key=lambda entry: -entry.size)]
-    tasks = min(
-        len(names), max(spark.sparkContext.defaultParallelism, sum(e.size for e in entries) // (SPLIT_FROM // 4))
-    )
+    by_size = sum(entry.size for entry in entries) // _BYTES_PER_TASK
+    tasks = min(len(names), max(spark.sparkContext.defaultParallelism, by_size))
 
     def records(batches: Batches) -> Iterator[Record]:
         return (record for (task,) in _rows(batches) for record in files.file_records(names[task::tasks], settings))
@@ -146,7 +147,7 @@ def _named_table(spark: SparkSession, name: str, settings: InputSettings) -> Dat
         is_jdbc = name.startswith(JDBC_PREFIX)
         table = _database_table(spark, name, settings) if is_jdbc else spark.table(name.removeprefix(CATALOG_PREFIX))
     except (PySparkException, Py4JJavaError) as error:
-        cause = str(error.java_exception.getMessage() if isinstance(error, Py4JJavaError) else error).split("\n")[0]
+        cause = root_cause(error)
         hint = ". Add its jar with --jars, and set input.jdbc.driver" if "suitable driver" in cause else ""
         raise UserError(f"cannot read {name}: {cause[:300]}{hint}") from None
     return table_reviews(table, settings, redacted(name).partition("?")[0])
