@@ -1,5 +1,10 @@
+import glob
 import json
+import os
 import shutil
+import socket
+import subprocess
+import tempfile
 from importlib.resources import files
 from pathlib import Path
 
@@ -13,6 +18,7 @@ SAMPLE = str(files("aspectlex.demo") / "reviews.jsonl")
 PRODUCTS = str(files("aspectlex.demo") / "products.csv")
 ROOT = Path(__file__).parent.parent
 POSTGRESQL_JAR = "/usr/share/java/postgresql.jar"
+PASSWORD = "s3cret-Zq9"
 BY_CATEGORY = ["--set", "input.domain_column=category"]
 
 
@@ -72,6 +78,36 @@ def refusal(capsys):
         return last_line
 
     return fail
+
+
+@pytest.fixture
+def postgresql():
+    programs = sorted(glob.glob("/usr/lib/postgresql/*/bin"))
+    if not programs or not os.path.exists(POSTGRESQL_JAR):
+        pytest.skip("needs Debian's postgresql and libpostgresql-jdbc-java")
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    owner = "postgres" if os.geteuid() == 0 else None  # the server refuses to run as root
+    with tempfile.TemporaryDirectory() as folder:
+
+        def run(program, *arguments):
+            subprocess.run([f"{programs[-1]}/{program}", "-D", "data", *arguments], cwd=folder, user=owner, check=True)
+
+        Path(folder, "password").write_text(PASSWORD)
+        if owner:
+            shutil.chown(folder, owner)
+        run(
+            "initdb",
+            "--username=shop",
+            "--pwfile=password",
+            "--auth=scram-sha-256",
+            "--encoding=UTF8",
+            "--no-locale",
+            "--no-sync",
+        )
+        run("pg_ctl", "start", "--log=log", f"--options=-h 127.0.0.1 -p {port} -k {folder}")
+        yield f"jdbc:postgresql://127.0.0.1:{port}/postgres?user=shop"
+        run("pg_ctl", "stop", "--mode=immediate")
 
 
 def write_lines(path, rows):

@@ -97,6 +97,7 @@ def test_appending_under_a_frozen_lexicon_rewrites_only_what_changed(
 ):
     first, frozen = manifest(demo_copy), ["--append", "--lexicon", demo_copy, "--set", "store.keep_runs=1"]
     second = refresh(demo_copy, NEW[:1], *frozen)
+    assert first["files"]["lexicon"] == second["files"]["lexicon"]
     for table in ("corpus", "mentions", "reviews", "summary"):
         assert set(first["files"][table]) < set(second["files"][table]), table
     assert len(Run(str(demo_copy)).table("reviews")) == 481  # the expired run's files are still there
@@ -107,8 +108,32 @@ def test_appending_under_a_frozen_lexicon_rewrites_only_what_changed(
         assert not set(second["files"][table]) & set(third["files"][table]), table
     assert not stored_anywhere(demo_copy, "zorp")
     refresh(tmp_path / "fresh", [ROWS[0], *EDITED, *ROWS[3:], NEW[1]], "--lexicon", demo_out)
-    assert results(demo_copy) == results(tmp_path / "fresh")
+    assert results(demo_copy) | {"lexicon": None} == results(tmp_path / "fresh") | {"lexicon": None}
     assert Run(str(demo_copy)).model.entries() == Run(demo_out).model.entries()
+
+
+def test_a_frozen_lexicon_loses_only_the_examples_of_deleted_reviews(refresh, demo_copy):
+    def examples():
+        entries = Run(str(demo_copy)).table("lexicon").to_pylist()
+        return [list(zip(entry["examples"], entry["example_spans"], strict=True)) for entry in entries]
+
+    before = examples()
+    sentence = before[0][0][0]
+    deleted = [row | {"text": ""} for row in ROWS if sentence in row["text"]]
+    refresh(demo_copy, deleted, "--append", "--lexicon", demo_copy, "--set", "store.keep_runs=1")
+    lost = {text for own in before for text, _ in own if any(text in r["text"] for r in ROWS if sentence in r["text"])}
+    gone = {
+        text for old, new in zip(before, examples(), strict=True) for text, spans in old if (text, spans) not in new
+    }
+    assert sentence in gone <= lost
+    assert examples() == [[example for example in own if example[0] not in gone] for own in before]
+    assert not stored_anywhere(demo_copy, sentence)
+
+
+def test_a_domain_too_small_for_a_lexicon_is_still_reported(refresh, tmp_path):
+    lonely = {"category": "kites", "text": "The string is terrible."}
+    assert refresh(tmp_path / "out", [*ROWS, lonely])["lexicons"][-1]["domain"] == "kites"
+    assert [m["polarity"] for m in results(tmp_path / "out")["mentions"] if m["domain"] == "kites"] == ["negative"]
 
 
 def test_the_gate_holds_back_a_collapse_until_forced(refresh, run, refusal, demo_copy, tmp_path):

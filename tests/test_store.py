@@ -104,7 +104,8 @@ def test_a_run_of_format_1_opens_and_never_expires(spark, run, demo_copy, tmp_pa
     stored = {name: stored[name] for name in ("run", "inputs", "counts", "lexicons", "seconds", "settings")}
     stored["settings"] = {name: values for name, values in stored["settings"].items() if name not in ("store", "gate")}
     (folder / "manifest.json").write_text(json.dumps(stored | {"format_version": 1}))
-    for added in ("corpus", "work", "overview", "changes", "products"):
+    (folder / "corpus").rename(folder / "parses")
+    for added in ("work", "overview", "changes", "products"):
         shutil.rmtree(folder / added)
     entries = pq.read_table(folder / "model" / "entries.parquet")
     parts = pa.struct([part for part in entries.schema.field("evidence").type if part.name != "overrides"])
@@ -113,6 +114,8 @@ def test_a_run_of_format_1_opens_and_never_expires(spark, run, demo_copy, tmp_pa
 
     assert "Wrote 1,650 rows" in run("export", demo_copy, "--table", "mentions", "--to", tmp_path / "m.csv")
     assert aspectlex.load(demo_copy).lookup("price", "high", "phones").polarity == "negative"
+    (tmp_path / "pool.csv").write_text("feature,opinion,polarity\nprice,high,negative")
+    assert "Boost" in run("evaluate", "lexicon", demo_copy, tmp_path / "pool.csv", "--domain=phones", "--experiments")
     run("refresh", SAMPLE, "--out", demo_copy, "--lexicon", demo_copy, *BY_CATEGORY, "--set", "store.keep_runs=1")
     assert stored["run"] in run("rollback", demo_copy)
     assert len(Run(str(demo_copy)).table("reviews")) == 480

@@ -1,21 +1,12 @@
 """Hadoop URIs, the Hive metastore, and a real PostgreSQL."""
 
-import glob
-import os
 import shutil
-import socket
-import subprocess
-import tempfile
-from pathlib import Path
-
-import pytest
 
 from aspectlex.passwords import PASSWORD_VARIABLE
 from aspectlex.stages import sources
-from conftest import BY_CATEGORY, POSTGRESQL_JAR, PRODUCTS, SAMPLE, manifest, read_lines, results, write_lines
+from conftest import BY_CATEGORY, PASSWORD, PRODUCTS, SAMPLE, manifest, read_lines, results, write_lines
 
 DEMO = ["--products", PRODUCTS, *BY_CATEGORY]
-PASSWORD = "s3cret-Zq9"
 
 
 def test_everything_works_on_a_hadoop_uri(spark, run, refusal, mounted, demo_out, monkeypatch):
@@ -59,36 +50,6 @@ def test_a_catalog_table_is_read_and_results_are_published(spark, run, refusal, 
     assert spark.table("opinions.reviews").count() == 481
     run("rollback", out)
     assert spark.table("opinions.reviews").count() == 480
-
-
-@pytest.fixture
-def postgresql():
-    programs = sorted(glob.glob("/usr/lib/postgresql/*/bin"))
-    if not programs or not os.path.exists(POSTGRESQL_JAR):
-        pytest.skip("needs Debian's postgresql and libpostgresql-jdbc-java")
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    owner = "postgres" if os.geteuid() == 0 else None  # the server refuses to run as root
-    with tempfile.TemporaryDirectory() as folder:
-
-        def run(program, *arguments):
-            subprocess.run([f"{programs[-1]}/{program}", "-D", "data", *arguments], cwd=folder, user=owner, check=True)
-
-        Path(folder, "password").write_text(PASSWORD)
-        if owner:
-            shutil.chown(folder, owner)
-        run(
-            "initdb",
-            "--username=shop",
-            "--pwfile=password",
-            "--auth=scram-sha-256",
-            "--encoding=UTF8",
-            "--no-locale",
-            "--no-sync",
-        )
-        run("pg_ctl", "start", "--log=log", f"--options=-h 127.0.0.1 -p {port} -k {folder}")
-        yield f"jdbc:postgresql://127.0.0.1:{port}/postgres?user=shop"
-        run("pg_ctl", "stop", "--mode=immediate")
 
 
 def test_postgresql_is_read_and_its_password_is_kept_nowhere(

@@ -4,13 +4,14 @@ import json
 import shlex
 from argparse import Namespace
 from collections.abc import Iterator
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from functools import partial
 from importlib.resources import as_file, files
 from typing import TYPE_CHECKING, Any
 
 from aspectlex.config import load_settings
 from aspectlex.errors import UNEXPECTED, UserError
+from aspectlex.locations import LocalFiles, absolute, files_under, is_local
 from aspectlex.passwords import without_passwords
 from aspectlex.stages.session import spark_session, start_java
 
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 _LEXICONS_SHOWN = 10
 _SUMMARY_KEYS = ("run", "previous_run", "location", "counts", "columns", "lexicons", "reused", "seconds")
 _DOCTOR_SECONDS = 120
+_LONG_JOB_BYTES = 150 << 20
 
 
 def _spark_settings(args: Namespace) -> dict[str, str]:
@@ -57,9 +59,19 @@ def _outcome(state: dict[str, Any], args: Namespace) -> Iterator[str]:
         yield f"Run {state['run']} has finished its {args.stage} stage"
 
 
+def _may_be_long(inputs: list[str]) -> bool:
+    """What is not a local file cannot be measured before Spark starts."""
+    local = LocalFiles()
+    with suppress(OSError):  # the reader will say what is wrong
+        found = [local.matches(absolute(name)) if is_local(absolute(name)) else [] for name in inputs]
+        sizes = (entry.size for matches in found for match in matches for entry in files_under(local, match))
+        return not all(found) or sum(sizes) >= _LONG_JOB_BYTES
+    return False
+
+
 def _refresh(args: Namespace, state: dict[str, Any]) -> None:
     # The JVM starts while Python imports the rest.
-    started = start_java(args.master, _spark_settings(args))
+    started = start_java(args.master, _spark_settings(args), _may_be_long(args.inputs))
     from aspectlex.lexicon.overrides import read_overrides
     from aspectlex.reading.products import read_products
     from aspectlex.refresh import check_request, refresh

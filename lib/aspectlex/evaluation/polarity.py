@@ -18,10 +18,10 @@ from aspectlex.lexicon.entries import Problem
 from aspectlex.lexicon.evidence import Evidence
 from aspectlex.lexicon.word_files import chosen_words
 from aspectlex.model import Model
-from aspectlex.schemas import SOURCES, LexiconKey
+from aspectlex.schemas import INGESTED, SOURCES, LexiconKey
 from aspectlex.stages import classify, ingest, learn, matrices
-from aspectlex.stages.frames import to_arrow
-from aspectlex.stages.parse import corpus_schema
+from aspectlex.stages.frames import to_arrow, used
+from aspectlex.stages.parse import corpus_schema, unparsed, with_parses
 from aspectlex.stages.tables import read_files
 from aspectlex.store.runs import CORPUS, Run
 from aspectlex.text.parses import Parses
@@ -33,8 +33,12 @@ _PROGRAM_REVIEWS, _PROGRAM_PAIRS = 5000, 1500  # the linear program needs A itse
 
 def stored_parses(spark: SparkSession, run: Run, key: LexiconKey) -> DataFrame:
     """One lexicon's reviews, without the copies."""
-    rows = read_files(spark, run.table_files(CORPUS), corpus_schema([]))
-    rows = rows.where((F.col("language") == key[0]) & (F.col("domain") == key[1]))
+    own = (F.col("language") == key[0]) & (F.col("domain") == key[1])
+    if run.manifest["format_version"] == 1:  # its parses have another encoding, so its texts are parsed again
+        texts = used(read_files(spark, run.table_files("parses"), INGESTED)).where(own)
+        parser = run.manifest["settings"]["parse"]["english_parser"]
+        return with_parses(unparsed(texts, {key[0]: parser}, []), parser).cache()
+    rows = read_files(spark, run.table_files(CORPUS), corpus_schema([])).where(own)
     return rows.join(F.broadcast(ingest.copies(rows).select("review_id")), "review_id", "left_anti")
 
 

@@ -12,11 +12,11 @@ which minimises an upper bound that touches the objective at X, and so never rai
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.linalg import cg
+from scipy.sparse.linalg import LinearOperator, cg
 
 from aspectlex.arrays import Array
 
@@ -36,8 +36,11 @@ class Quadratic:
     def __mul__(self, weight: float) -> "Quadratic":
         return Quadratic(self.same * weight, self.swapped * weight, self.target * weight)
 
+    def times(self, x: Array) -> Array:
+        return self.same @ x + self.swapped @ x[:, ::-1]
+
     def half_gradient(self, x: Array) -> Array:
-        return self.same @ x + self.swapped @ x[:, ::-1] - self.target
+        return self.times(x) - self.target
 
     def value(self, x: Array) -> float:
         """The objective, less its constant."""
@@ -57,31 +60,45 @@ class Solution:
         return self.x[:, 0] - self.x[:, 1]
 
 
-def _conjugate_gradients(matrix: sparse.csr_array, target: Array, start: Array | None = None) -> Array:
-    return cg(matrix, target, start, rtol=1e-9, maxiter=500, M=sparse.diags_array(1 / matrix.diagonal()))[0]
+def _conjugate_gradients(matrix: Any, diagonal: Array, target: Array, start: Array | None = None) -> Array:
+    return cg(matrix, target, start, rtol=1e-9, maxiter=500, M=sparse.diags_array(1 / diagonal))[0]
+
+
+def _unbounded_optimum(problem: Quadratic) -> Array:
+    """Without the bounds, x₁ − x₂ and x₁ + x₂ separate."""
+
+    def solved(matrix: sparse.csr_array, target: Array) -> Array:
+        return _conjugate_gradients(matrix, matrix.diagonal(), target)
+
+    first, second = problem.target.T
+    difference = solved(problem.same - problem.swapped, first - second)
+    total = solved(problem.same + problem.swapped, first + second)
+    return np.column_stack([total + difference, total - difference]) / 2
+
+
+def _optimum_of(free: Array, problem: Quadratic, start: Array) -> Array:
+    """With the other entries held at zero. They are masked, since cutting them out would copy the matrices."""
+    operator = LinearOperator(
+        (free.size,) * 2, lambda flat: (free * problem.times(flat.reshape(-1, 2))).ravel(), dtype=float
+    )
+    diagonal = problem.same.diagonal().repeat(2)
+    found = _conjugate_gradients(operator, diagonal, (free * problem.target).ravel(), (free * start).ravel())
+    return found.reshape(-1, 2)
 
 
 def warm_start(problem: Quadratic) -> Array:
     """A strictly positive point near the optimum, from linear solves.
 
-    Without the bounds, x₁ − x₂ and x₁ + x₂ separate. Entries that fall below zero are then held there
-    and the rest solved again, since the update nears a bound only slowly.
+    Entries that fall below zero are held there and the rest solved again, since the update nears a bound only slowly.
     """
-    first, second = problem.target.T
-    difference = _conjugate_gradients(problem.same - problem.swapped, first - second)
-    total = _conjugate_gradients(problem.same + problem.swapped, first + second)
-    x = np.concatenate([total + difference, total - difference]) / 2
+    x = _unbounded_optimum(problem)
     held = x < 0
-    if held.any():
-        matrix = sparse.block_array([[problem.same, problem.swapped], [problem.swapped, problem.same]], format="csr")
-        target = np.concatenate([first, second])
-        for _ in range(_START_ROUNDS):
-            x[held] = 0
-            x[~held] = _conjugate_gradients(matrix[~held][:, ~held], target[~held], x[~held])
-            before, held = held, np.where(held, matrix @ x - target > 0, x < 0)
-            if np.array_equal(before, held):
-                break
-    return np.maximum(x.reshape(2, -1).T, _FLOOR)
+    for _ in range(_START_ROUNDS if held.any() else 0):
+        x = _optimum_of(~held, problem, x)
+        before, held = held, np.where(held, problem.half_gradient(x) > 0, x < 0)
+        if np.array_equal(before, held):
+            break
+    return np.maximum(x, _FLOOR)
 
 
 def updates(problem: Quadratic, x: Array) -> Iterator[tuple[Array, float]]:

@@ -16,7 +16,7 @@ from aspectlex.refreshing.job import Job
 from aspectlex.refreshing.parse import DELTA, DELTA_SCHEMA
 from aspectlex.schemas import PRODUCTS
 from aspectlex.stages import align, classify, summarise
-from aspectlex.stages.frames import conformed, together
+from aspectlex.stages.frames import conformed, to_arrow, together
 from aspectlex.stages.tables import FILE_NAME
 from aspectlex.store.runs import CORPUS
 
@@ -76,23 +76,29 @@ def _update_summary(job: Job, changes: DataFrame) -> None:
     job.draft.files["summary"] = [path for path in paths if path not in replaced] + written
 
 
+def _keep_lexicon(job: Job, gone: DataFrame | None, new: DataFrame) -> None:
+    """Choosing examples again would read every mention. They only lose the sentences of reviews that are gone."""
+    job.draft.files["lexicon"] = list(job.draft.base["files"]["lexicon"])
+    if gone is not None and len(lost := to_arrow(summarise.lost_examples(job.read("lexicon"), gone, new))):
+        job.draft.write_table("lexicon", summarise.without_examples(job.draft.read_table("lexicon"), lost["sentence"]))
+
+
 def _apply_to_delta(job: Job, aligner: Aligner) -> None:
     ids, schema = job.tables.read(DELTA, DELTA_SCHEMA).select("review_id"), job.schema("mentions")
-    tonight = [path for path in job.draft.files[CORPUS] if path.startswith(job.draft.name)] or job.draft.files[CORPUS][
-        :1
-    ]
-    corpus = job.tables.read(tonight, job.corpus_schema).join(ids, "review_id", "left_semi")
+    stored = job.draft.files[CORPUS]
+    tonight = [path for path in stored if path.startswith(job.draft.name)]
+    corpus = job.tables.read(tonight or stored[:1], job.corpus_schema).join(ids, "review_id", "left_semi")
     with job.progress.step("align"):
         (replaced, new), _ = together(
             partial(_replace_rows, job, "mentions", ids, _mentions(job, aligner, corpus)),
             partial(_replace_rows, job, "reviews", ids, _reviews(job, corpus)),
         )
     with job.progress.step("summarise"):
-        changes = summarise.summary_terms(job.tables.read(new, schema))
-        if replaced:
-            gone = job.tables.read(replaced, schema).join(ids, "review_id", "left_semi")
-            changes = changes.unionByName(summarise.summary_terms(gone, -1))
-        _update_summary(job, changes)
+        added = job.tables.read(new, schema)
+        gone = job.tables.read(replaced, schema).join(ids, "review_id", "left_semi") if replaced else None
+        changes = summarise.summary_terms(added)
+        changes = changes if gone is None else changes.unionByName(summarise.summary_terms(gone, -1))
+        together(partial(_update_summary, job, changes), partial(_keep_lexicon, job, gone, added))
     for table in ("reviews", "mentions", "summary"):
         job.state["steps"].pop(table, None)  # earlier rows keep the alignment that the catalogue gave them then
 
@@ -106,6 +112,7 @@ def run(job: Job) -> None:
     applies = [to_parquet(model.entries()), model.name_words, model.item_titles, model.overrides, aligner.classifier]
     applies += [job.settings.alignment, job.state["parsers"], code_fingerprint()]
     job.state["applied"] = fingerprint(*applies, _classifiers(job))
+    job.draft.files.pop("lexicon", None)  # of an earlier attempt at this stage
     job.draft.write_table("products", _product_table(job.products))
     if job.request.frozen and job.state["appended"] and job.draft.base.get("applied") == job.state["applied"]:
         _apply_to_delta(job, aligner)

@@ -24,11 +24,12 @@ def _write_last_tables(job: Job) -> None:
     entries, draft = listed_pairs(job.model.entries()), job.draft
 
     def lexicon() -> None:
-        draft.write_table("listed", entries.select(PAIR))
-        listed = job.tables.read("listed", entries.select(PAIR).schema)
-        rows = summarise.lexicon_with_examples(entries, to_arrow(summarise.examples(job.read("mentions"), listed)))
-        draft.write_table("lexicon", rows)
-        found = changes(draft.current.table("lexicon", COMPARED), rows) if draft.current else None
+        if "lexicon" not in draft.files:  # an appended night under a frozen lexicon keeps the earlier table
+            draft.write_table("listed", entries.select(PAIR))
+            listed = job.tables.read("listed", entries.select(PAIR).schema)
+            examples = to_arrow(summarise.examples(job.read("mentions"), listed))
+            draft.write_table("lexicon", summarise.lexicon_with_examples(entries, examples))
+        found = draft.current and changes(draft.current.table("lexicon", COMPARED), draft.read_table("lexicon"))
         draft.write_table("changes", published("changes").empty_table() if found is None else found)
 
     def totals() -> None:

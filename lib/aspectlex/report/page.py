@@ -68,7 +68,11 @@ def _add_lexicon(domain: Row, lexicons: list[pa.Table]) -> Iterator[list[Any]]:
         "groups": [group for lexicon in lexicons for group in suggested_groups(lexicon)],
     }
     order = list(dict.fromkeys([*first, *range(min(len(table), _MOST_ENTRIES))]))
-    return (_compact(entry) for batch in table.take(order).to_batches(500) for entry in batch.to_pylist())
+    return (
+        _compact(entry)
+        for batch in table.take(pa.array(order, pa.int64())).to_batches(500)
+        for entry in batch.to_pylist()
+    )
 
 
 def _rejects(run: Run) -> list[Row]:

@@ -38,9 +38,15 @@ _LAPTOP_DEFAULTS = {
 _JAVA_OPTIONS = [
     "-XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote",  # a tenth of the start-up
     "-XX:MetaspaceSize=256m -Darrow.enable_unsafe_memory_access=true",
-    # On a few cores, the JVM's optimising compiler and collector threads cost the Python workers more than they save.
-    "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=128m -XX:+UseSerialGC" * ((os.cpu_count() or 1) <= 4),
 ]
+# On a few cores, the JVM's collector threads and its optimising compiler take their time from the Python workers.
+# The compiler repays that only in a long job, and only on the hottest loops.
+_FEW_CORES = 4
+_SHORT_JOB_OPTIONS = "-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=128m"
+_LONG_JOB_OPTIONS = (
+    "-XX:+UseSerialGC -XX:Tier4InvocationThreshold=100000 -XX:Tier4MinInvocationThreshold=10000 "
+    "-XX:Tier4CompileThreshold=200000 -XX:Tier4BackEdgeThreshold=400000"
+)
 _USER_ERROR = re.compile(rf"^{UserError.__module__}\.UserError: (.*)", re.MULTILINE)
 _FILE_ERROR = re.compile(r"(?:IO|EOF|FileNotFound|Zip|AccessControl)Exception: (.*)|(\[FAILED_READ_FILE.*)")
 
@@ -55,11 +61,14 @@ def _find_java() -> None:
         )
 
 
-def _launch(master: str | None, given: dict[str, str]) -> None:
+def _launch(master: str | None, given: dict[str, str], is_long: bool) -> None:
     """Start the JVM, as spark-submit would have done, with its chatter kept off the terminal."""
     _find_java()
     conf = SparkConf(loadDefaults=False).set("spark.driver.memory", os.environ.get("SPARK_DRIVER_MEMORY", "4g"))
-    conf.set("spark.driver.defaultJavaOptions", " ".join(_JAVA_OPTIONS)).set("spark.ui.showConsoleProgress", "false")
+    tuning = [_LONG_JOB_OPTIONS if is_long else _SHORT_JOB_OPTIONS] * ((os.cpu_count() or 1) <= _FEW_CORES)
+    conf.set("spark.driver.defaultJavaOptions", " ".join(_JAVA_OPTIONS + tuning)).set(
+        "spark.ui.showConsoleProgress", "false"
+    )
     conf.setAll(list(given.items()))
     with tempfile.TemporaryFile() as log:
         try:
@@ -75,10 +84,10 @@ def _launch(master: str | None, given: dict[str, str]) -> None:
     SparkContext._ensure_initialized(gateway=gateway)
 
 
-def start_java(master: str | None, given: dict[str, str]) -> Future[None]:
+def start_java(master: str | None, given: dict[str, str], is_long: bool = False) -> Future[None]:
     """In the background, unless spark-submit or an earlier call has done it."""
     is_running = "PYSPARK_GATEWAY_PORT" in os.environ or SparkContext._gateway is not None
-    return ThreadPoolExecutor(1).submit(lambda: None if is_running else _launch(master, given))
+    return ThreadPoolExecutor(1).submit(lambda: None if is_running else _launch(master, given, is_long))
 
 
 def start_spark(

@@ -1,11 +1,12 @@
 """The tables that are drawn from the mentions."""
 
-from collections import defaultdict
-
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
+from aspectlex.arrays import bounds_of
 from aspectlex.schemas import POLARITY_OF_SIGN, published
 from aspectlex.store.changes import PAIR
 
@@ -66,16 +67,34 @@ def examples(mentions: DataFrame, listed: DataFrame) -> DataFrame:
 
 
 def lexicon_with_examples(entries: pa.Table, found: pa.Table) -> pa.Table:
-    """The `lexicon` table."""
-    by_pair: dict[tuple, dict[str, list[int]]] = defaultdict(dict)
-    for _, sentence, spans, *pair in sorted(
-        zip(*(found[n].to_pylist() for n in ("rank", "sentence", "spans", *PAIR)), strict=True)
-    ):
-        by_pair[tuple(pair)].setdefault(sentence, spans)
-    chosen = [by_pair.get(pair, {}) for pair in zip(*(entries[name].to_pylist() for name in PAIR), strict=True)]
+    """The `lexicon` table, with the `examples` that were found."""
+    keys = (pc.binary_join_element_wise(*(rows[name] for name in PAIR), "\t") for rows in (found, entries))
+    entry, rank = pc.index_in(*keys).to_numpy(), found["rank"].to_numpy()
+    # Of a sentence that has the pair twice, the first use is marked.
+    sides = [pc.list_element(found["spans"], side).to_numpy() for side in range(4)]
+    order = np.lexsort([*sides[::-1], rank, entry])
+    order = order[(np.diff(entry[order], prepend=-1) != 0) | (np.diff(rank[order], prepend=-1) != 0)]
+    bounds = pa.array(np.searchsorted(entry[order], np.arange(len(entries) + 1)), pa.int32())
     columns = {name: entries[name] for name in entries.column_names} | {
         "polarity": pa.array(POLARITY_OF_SIGN).take(entries["sign"].to_numpy() % 3),
-        "examples": list(map(list, chosen)),
-        "example_spans": [list(sentences.values()) for sentences in chosen],
+        "examples": pa.ListArray.from_arrays(bounds, found["sentence"].take(order).combine_chunks()),
+        "example_spans": pa.ListArray.from_arrays(bounds, found["spans"].take(order).combine_chunks()),
     }
     return pa.table(columns, schema=published("lexicon"))
+
+
+def lost_examples(lexicon: DataFrame, gone: DataFrame, new: DataFrame) -> DataFrame:
+    """The example sentences that are among the `gone` mentions, and not among the `new` ones."""
+    shown = lexicon.select(F.explode("examples").alias("sentence"))
+    return shown.join(gone, "sentence", "left_semi").join(new, "sentence", "left_anti").distinct()
+
+
+def without_examples(lexicon: pa.Table, sentences: pa.ChunkedArray) -> pa.Table:
+    shown = lexicon["examples"].combine_chunks()
+    stays = pc.invert(pc.is_in(shown.flatten(), sentences))
+    counts = np.bincount(shown.value_parent_indices().filter(stays).to_numpy(), minlength=len(lexicon))
+    for name in ("examples", "example_spans"):
+        values = lexicon[name].combine_chunks().flatten().filter(stays)
+        column = pa.ListArray.from_arrays(pa.array(bounds_of(counts), pa.int32()), values)
+        lexicon = lexicon.set_column(lexicon.schema.get_field_index(name), name, column)
+    return lexicon
