@@ -48,7 +48,7 @@ def submit(words, monkeypatch):
 
 def run_shell(block, monkeypatch):
     for line in block.replace("\\\n", " ").splitlines():
-        words = shlex.split(os.path.expandvars(line), comments=True)
+        words = shlex.split(os.path.expandvars(line.partition(" #")[0]))
         if words[0] == "aspectlex":
             assert cli.main(words[1:]) == 0, line
         elif words[0] == "spark-submit":
