@@ -121,6 +121,11 @@ def test_a_missing_java_is_one_line(tmp_path):
     assert "Java 17" in result.stderr
 
 
+def test_a_terminal_without_chinese_gets_escapes(demo_out):
+    command = [Path(sys.executable).with_name("aspectlex"), "show", demo_out, "价格", "高"]
+    assert b"\\u4ef7\\u683c" in subprocess.check_output(command, env=NO_JAVA | {"PYTHONIOENCODING": "cp1252"})
+
+
 def test_a_newer_format_is_refused(refusal, tmp_path):
     (tmp_path / "manifest.json").write_text(json.dumps({"format_version": 99}))
     assert "format version 99" in refusal("export", tmp_path, "--table", "lexicon", "--to", tmp_path / "l.csv")

@@ -1,5 +1,6 @@
 """The command line. It imports nothing heavy until a command runs."""
 
+import io
 import os
 import sys
 import traceback
@@ -151,6 +152,8 @@ def parsed_arguments(arguments: Sequence[str] | None) -> Namespace:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     args = parsed_arguments(arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a scheduler's log may be in an encoding that has no Chinese
+        sys.stdout.reconfigure(errors="backslashreplace")
     module, _, function = args.handler.rpartition(".")
     try:
         getattr(import_module(f"aspectlex.commands.{module}"), function)(args)
