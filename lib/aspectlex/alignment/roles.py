@@ -41,6 +41,11 @@ _PRONOUN_FIRST = re.compile(r"\W*(?:(?:but|and|while)\s+)?(?:its|it|that one)\b|
 _PAST = re.compile(r"\b(?:was|were|had|did|took|kept|broke|died|froze|stopped|worked)\b|以前|之前|当时|原来")
 
 
+def _follows(pattern: re.Pattern[str], text: str, start: int) -> re.Match[str] | None:
+    """Bounded, since to a pattern, Chinese with no punctuation is one endless word."""
+    return pattern.match(text, start, start + _TOPIC_REACH)
+
+
 def standards(document: Document, sentence: int) -> set[ObjectMention]:
     """The mentions that something else is measured against: B and C in "A is faster than B or C"."""
     if sentence not in document.standards_found:
@@ -89,22 +94,23 @@ def topic(document: Document, sentence: int, aspect: Span) -> int | None:
         last = before[-1]
         if aspect[0] - last.end > _TOPIC_REACH or _TURNS_AWAY.search(text, last.end, aspect[0]):
             return None
-        is_subject = _PREDICATES.match(text, last.end) and not _GOVERNED.search(
+        is_subject = _follows(_PREDICATES, text, last.end) and not _GOVERNED.search(
             text, max(last.start - _REACH, 0), last.start
         )
         is_setting = _joins(_SETTING, document, start, last.start)
         refers_back = _REFERS_BACK.search(text, last.end, aspect[1]) or (
-            _THEN_IT.match(text, aspect[1]) and text[aspect[0] : aspect[1]].endswith("ed")  # "had a D90 and loved it"
+            _follows(_THEN_IT, text, aspect[1])
+            and text[aspect[0] : aspect[1]].endswith("ed")  # "had a D90 and loved it"
         )
         return last.object if is_subject or is_setting or refers_back else None
     # "Its focus was slow" continues the sentence before, if that one left the reader with one object.
     earlier = document.mentions_near(sentence - 1, start)
-    opener = earlier and aspect[0] - start <= _LONGEST_SENTENCE and _PRONOUN_FIRST.match(text, start)
+    opener = earlier and aspect[0] - start <= _LONGEST_SENTENCE and _follows(_PRONOUN_FIRST, text, start)
     if earlier and opener and not _TURNS_AWAY.search(text, opener.end(), max(aspect[0], opener.end())):
         subjects = [m for m in earlier if m not in standards(document, sentence - 1)]
         if _PAST.search(text, start, min(end, aspect[1] + _REACH)):
             subjects = [m for m in subjects if m.object != document.own]
-        elif not (subjects and _PREDICATES.match(text, subjects[-1].end)):
+        elif not (subjects and _follows(_PREDICATES, text, subjects[-1].end)):
             return None
         return subjects[-1].object if subjects else None
     return None
