@@ -10,9 +10,10 @@ processes together.
 import argparse
 import os
 import random
+import re
 import shutil
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -50,20 +51,19 @@ def texts_of(corpora: Sequence[Path]) -> list[str]:
     return [text for batch in batches for text in Parses(batch.filter(batch["reason"].is_null())).documents]
 
 
-def parse_rate(whose: str, language: str, texts: list[str], work: Path) -> float:
-    """Words or characters a second per core, with every core busy."""
+def parse_rate(whose: str, language: str, texts: list[str], work: Path, cores: Sequence[int] = CORES) -> float:
+    """Words or characters a second per core, with that many cores busy."""
 
     def on_core(core: int) -> float:
         sample, path = random.sample(texts, min(SAMPLES[whose, language], len(texts))), work / f"sample{core}.jsonl"
         write_json_lines(str(path), ({"text": text} for text in sample))
         return printed_number(job(f"{whose}_parser", path, language))
 
-    with ThreadPoolExecutor(len(CORES)) as pool:
-        return mean(pool.map(on_core, CORES))
+    with ThreadPoolExecutor(len(cores)) as pool:
+        return mean(pool.map(on_core, cores))
 
 
-def cold_refresh(language: str, corpora: Sequence[Path], work: Path) -> float:
-    """Returns the peer's rate."""
+def cold_refresh(language: str, corpora: Sequence[Path], work: Path) -> None:
     texts, out = texts_of(corpora), work / language
     before, own = parse_rate("peer", language, texts, work), parse_rate("own", language, texts, work)
     cold = measured("aspectlex", "refresh", *corpora, "--out", out)
@@ -74,29 +74,42 @@ def cold_refresh(language: str, corpora: Sequence[Path], work: Path) -> float:
     print(f"{language} parse and pairs: {own:,.0f} a second per core: {own / peer:.1f}x")
     print(f"{language} cold refresh of {len(texts):,} reviews: {cold}: {peer_seconds / cold.seconds:.1f}x")
     print(f"  {Run(str(out)).manifest['seconds']}")
-    return peer
 
 
-def parse_step_seconds(out: Path) -> float:
-    return float(Run(str(out)).manifest["seconds"]["parse"])
+def annotate(corpus: Path, lexicon: Path, work: Path) -> None:
+    texts = texts_of([corpus])
+    before = parse_rate("peer", "en", texts, work, CORES[:1])
+    annotated = on_one_core("aspectlex", "annotate", corpus, "--lexicon", lexicon, "--to", work / "a.jsonl")
+    peer_seconds = size_of(texts, "en") / mean([before, parse_rate("peer", "en", texts, work, CORES[:1])])
+    print(f"annotate on one core: {annotated}; peer {peer_seconds:.0f} s: {peer_seconds / annotated.seconds:.1f}x")
+
+
+def demo(work: Path) -> None:
+    runs = [(measured("aspectlex", "demo", "--out", work / f"demo{n}"), job("one_stage_job")) for n in range(3)]
+    own, least = (median(run.seconds for run in side) for side in zip(*runs, strict=True))
+    print(f"demo: {own:.1f} s, {runs[0][0].peak_megabytes['all']:,} MB; a one-stage job {least:.1f} s: ", end="")
+    print(f"{own / least:.1f}x (medians of three)")
+
+
+def core_scaling(corpora: Sequence[Path], work: Path) -> None:
+    def parse_seconds(run: Callable[..., Measured], name: str) -> float:
+        output = run("aspectlex", "refresh", *corpora, "--stage", "parse", "--out", work / name).output
+        return float(re.findall(r"parse: done in ([\d.]+)", output)[0])
+
+    one, every = parse_seconds(on_one_core, "one"), parse_seconds(measured, "every")
+    print(f"parse step: {one:.1f} s on one core, {every:.1f} s on {len(CORES)}: {one / every:.2f}x")
+    texts = texts_of(corpora)
+    alone, together = (parse_rate("own", "en", texts, work, cores) for cores in (CORES[:1], CORES))
+    print(f"  separate processes with no Spark: {len(CORES) * together / alone:.2f}x")
 
 
 def targets(data: Path, work: Path) -> None:
-    tablets = data / "corpora" / "en_tablets.jsonl.gz"
-    peer = cold_refresh("en", [tablets, tablets.with_name("en_restaurants.jsonl.gz")], work)
-    annotated = on_one_core("aspectlex", "annotate", tablets, "--lexicon", work / "en", "--to", work / "a.jsonl")
-    peer_seconds = size_of(texts_of([tablets]), "en") / peer
-    print(f"annotate on one core: {annotated}; peer {peer_seconds:.0f} s: {peer_seconds / annotated.seconds:.1f}x")
-    cold_refresh("zh", sorted(tablets.parent.glob("zh_*.jsonl.gz")), work)
-
-    runs = [(measured("aspectlex", "demo", "--out", work / f"demo{n}"), job("one_stage_job")) for n in range(3)]
-    demo, least = (median(run.seconds for run in side) for side in zip(*runs, strict=True))
-    print(f"demo: {demo:.1f} s; a one-stage job {least:.1f} s: {demo / least:.1f}x (medians of three)")
-
-    for run, name in ((on_one_core, "one"), (measured, "all")):
-        print(f"refresh of the tablets on {name}:", run("aspectlex", "refresh", tablets, "--out", work / name))
-    one, every = (parse_step_seconds(work / name) for name in ("one", "all"))
-    print(f"parse step: {one:.1f} s on one core, {every:.1f} s on {len(CORES)}: {one / every:.2f}x")
+    english = [data / "corpora" / f"en_{name}.jsonl.gz" for name in ("tablets", "restaurants")]
+    cold_refresh("en", english, work)
+    annotate(english[0], work / "en", work)
+    cold_refresh("zh", sorted((data / "corpora").glob("zh_*.jsonl.gz")), work)
+    demo(work)
+    core_scaling(english, work)
 
 
 def interfaces(corpus: Path, count: int | None, work: Path) -> None:
