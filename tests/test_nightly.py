@@ -3,13 +3,14 @@
 import json
 from pathlib import Path
 
+import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
 from aspectlex import fingerprints
 from aspectlex.refreshing import parse
-from aspectlex.stages import tables
-from aspectlex.store.runs import Run
+from aspectlex.stages import matrices, tables
+from aspectlex.store.runs import Run, parquet_batches
 from conftest import BY_CATEGORY, PRODUCTS, ROOT, SAMPLE, manifest, read_lines, results, write_lines
 
 DEMO = ["--products", PRODUCTS, *BY_CATEGORY]
@@ -39,6 +40,24 @@ def refresh(spark, run, tmp_path):
 def stored_anywhere(out, text):
     tables = (str(pq.read_table(path).to_pylist()) for path in out.rglob("part-*.parquet"))
     return any(text in content for content in (*tables, *(path.read_text() for path in out.rglob("report.html"))))
+
+
+def test_lexicons_that_are_solved_in_several_rounds_are_the_same(refresh, demo_out, tmp_path, monkeypatch):
+    monkeypatch.setattr(matrices, "_NODES_COLLECTED", 1)
+    monkeypatch.setitem(tables._PARQUET, "parquet.block.size", "1000")
+    refresh(tmp_path / "out", ROWS)
+    assert results(tmp_path / "out") == results(demo_out)
+
+    run = Run(str(tmp_path / "out"))
+    every, some = (
+        [
+            domain
+            for batch in parquet_batches(run.files, run.table_files("matrices"), domains=own)
+            for domain in batch[1]
+        ]
+        for own in (None, {"restaurants"})
+    )
+    assert every.count(pa.scalar("restaurants")) == some.count(pa.scalar("restaurants")) <= len(some) < len(every)
 
 
 def test_a_second_night_parses_only_new_texts_and_forgets_deleted_ones(refresh, run, demo_copy, tmp_path):

@@ -74,7 +74,7 @@ class Experiments:
         settings = _changed(self.settings, "reviews", supervision=supervision)
         nodes = {self.key: self._nodes}
         blocks = learn.evidence_blocks(self.parsed, nodes, self._model, settings)
-        [(_, evidence)] = matrices.collected(to_arrow(blocks).to_batches, nodes)
+        [(_, evidence)] = matrices.collected(lambda _: to_arrow(blocks).to_batches(), nodes)
         words = chosen_words(settings.objective.word_lists, self.key[0])
         return evidence, Problem.build(self._nodes, evidence, words, np.zeros(len(self._nodes)), settings.objective)
 

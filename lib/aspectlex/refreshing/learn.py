@@ -2,7 +2,8 @@
 
 import json
 from collections import Counter
-from functools import cached_property, partial
+from collections.abc import Iterator
+from functools import cached_property
 
 import pyarrow as pa
 from pyspark.sql import DataFrame
@@ -102,10 +103,11 @@ class _Learner:
     def solve(self) -> None:
         settings = self.settings
 
+        def blocks(domains: set[str]) -> Iterator[pa.RecordBatch]:
+            locations = self.draft.locations(self.draft.files["matrices"])
+            return parquet_batches(self.draft.store.files, locations, rows=4, domains=domains)
+
         def solved() -> pa.Table:
-            blocks = partial(
-                parquet_batches, self.draft.store.files, self.draft.locations(self.draft.files["matrices"]), rows=4
-            )
             lexicons, outcomes = learn.learn_lexicons(blocks, self.sizes, self.nodes, self.model, settings)
             return Model(lexicons).entries().replace_schema_metadata({"solver": json.dumps(list(outcomes.items()))})
 

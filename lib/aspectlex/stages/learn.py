@@ -61,7 +61,7 @@ def evidence_blocks(parsed: DataFrame, nodes: dict[LexiconKey, Nodes], model: Mo
 
 
 def learn_lexicons(
-    blocks: Callable[[], Iterable[pa.RecordBatch]],
+    blocks: Callable[[set[str]], Iterable[pa.RecordBatch]],
     sizes: dict[LexiconKey, int],
     nodes: dict[LexiconKey, Nodes],
     model: Model,

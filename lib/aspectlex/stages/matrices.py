@@ -112,16 +112,16 @@ def summed_blocks(
 
 
 def collected(
-    blocks: Callable[[], Iterable[pa.RecordBatch]], nodes: dict[LexiconKey, Nodes]
+    blocks: Callable[[set[str]], Iterable[pa.RecordBatch]], nodes: dict[LexiconKey, Nodes]
 ) -> Iterator[tuple[LexiconKey, Evidence]]:
-    """Each lexicon's sums, in the order of `nodes`. `blocks` starts a pass, of which a few lexicons' cells are kept."""
+    """Each lexicon's sums, in the order of `nodes`. `blocks` gives at least those of a few domains at a time."""
     keys = list(nodes)
     rounds = np.cumsum([len(nodes[key]) for key in keys]) // _NODES_COLLECTED
     for number in np.unique(rounds):
         cells: dict[LexiconKey, dict[str, list[bytes]]] = {
             k: {} for k, own in zip(keys, rounds, strict=True) if own == number
         }
-        for row in (row for batch in blocks() for row in batch.to_pylist()):
+        for row in (row for batch in blocks({domain for _, domain in cells}) for row in batch.to_pylist()):
             if (key := (row["language"], row["domain"])) in cells:
                 cells[key].setdefault(row["matrix"], []).append(row["cells"])
         for key, own in cells.items():

@@ -19,6 +19,7 @@ _BULKY = [*PARSE_SCHEMA.names, "title", "text", "sentence", "cells", "row"]
 _PARQUET = {
     # A task reads whole row groups, so small ones keep the cores evenly busy.
     "parquet.block.size": str(16 << 20),
+    "parquet.page.size.row.check.min": "4",  # a row of the matrices can be megabytes
     "parquet.size.statistics.enabled": "false",
     # Values that seldom repeat gain nothing from a dictionary, nor long ones from their least and greatest.
     **{

@@ -41,12 +41,22 @@ def pointed_at(out: str, pointer: str) -> str:
 
 
 def parquet_batches(
-    files: FileSystem, locations: Iterable[str], columns: Sequence[str] | None = None, rows: int = _BATCH_ROWS
+    files: FileSystem,
+    locations: Iterable[str],
+    columns: Sequence[str] | None = None,
+    rows: int = _BATCH_ROWS,
+    domains: set[str] | None = None,
 ) -> Iterator[pa.RecordBatch]:
+    """Given `domains`, it skips the row groups that have none of them."""
     for location in locations:
         with explained(f"cannot read {location}"), files.open(location) as stream:
             table = pq.ParquetFile(stream, pre_buffer=False, buffer_size=1 << 20)
-            yield from table.iter_batches(rows, columns=columns, use_threads=False)
+            groups = [
+                group
+                for group in range(table.num_row_groups)
+                if domains is None or domains.intersection(table.read_row_group(group, ["domain"])[0].to_pylist())
+            ]
+            yield from table.iter_batches(rows, groups, columns, use_threads=False) if groups else ()
 
 
 def read_model(folder: str) -> Model:
