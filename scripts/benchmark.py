@@ -21,12 +21,12 @@ from statistics import mean, median
 
 from threadpoolctl import threadpool_info
 
-from aspectlex.config import InputSettings
+from aspectlex.base.settings import InputSettings
+from aspectlex.base.writing import write_json_lines
 from aspectlex.reading.files import file_records
 from aspectlex.reading.local import LocalReviews
 from aspectlex.store.runs import Run
 from aspectlex.text.parses import Parses
-from aspectlex.writing import write_json_lines
 from benchmark_alignment import time_alignment
 from benchmark_jobs import size_of
 from processes import JOBS, Measured, measured

@@ -12,8 +12,8 @@ from threadpoolctl import threadpool_limits
 from aspectlex.alignment import program
 from aspectlex.alignment.aligner import Aligner
 from aspectlex.alignment.catalogue import Catalogue, Product
-from aspectlex.config import Settings
-from aspectlex.mentions import MentionFinder
+from aspectlex.applying.mentions import MentionFinder
+from aspectlex.base.settings import Settings
 from aspectlex.reading.products import read_products
 from aspectlex.store.runs import CORPUS, Run
 from aspectlex.text.parses import Parses
@@ -45,7 +45,7 @@ def time_alignment(run: Run, catalogue_file: str) -> None:
     finder = MentionFinder(run.model.catalogue(products), aligner)
     each = timed(partial(finder.align, parses, is_mention.nonzero()[0], signs[is_mention], "en")) / len(sample)
 
-    programs, solved, solver = aligner.seen[:CBC_PROGRAMS], list[Any](), pulp.PULP_CBC_CMD(msg=False)
+    programs, solved, solver = aligner.seen[:CBC_PROGRAMS], list[Any](), pulp.COIN_CMD(msg=False)
     cbc = timed(lambda: solved.extend(program.solve_with_pulp(p, solver) for p in programs)) / len(programs)
     gaps = [abs(p.value(theirs) - p.value(program.solve(p))) for p, theirs in zip(programs, solved, strict=True)]
     print(

@@ -88,7 +88,7 @@ def api_many(out: str, path: str) -> None:
 def spark_model(out: str, path: str) -> None:
     import aspectlex
     from aspectlex.ml import AspectLexiconModel
-    from aspectlex.stages.session import spark_session
+    from aspectlex.spark.session import spark_session
 
     with spark_session(None) as spark:
         model = AspectLexiconModel()

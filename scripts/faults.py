@@ -18,10 +18,10 @@ from pathlib import Path
 
 import pyarrow.parquet as pq
 
+from aspectlex.base.writing import write_json_lines
 from aspectlex.reading.files import file_records
 from aspectlex.store.folder import Store
 from aspectlex.store.runs import Run
-from aspectlex.writing import write_json_lines
 from processes import check, contents, family, kill, measured, start
 
 # For each stage, the step whose end shows that it is under way.

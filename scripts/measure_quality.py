@@ -16,7 +16,7 @@ import sys
 from pathlib import Path
 
 from aspectlex import cli
-from aspectlex.stages.session import start_spark
+from aspectlex.spark.session import start_spark
 
 # For each corpus: the labels for its lexicon, those for its mentions, and its tricky sentences.
 CORPORA = {

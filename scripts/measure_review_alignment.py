@@ -14,11 +14,11 @@ from pathlib import Path
 
 from aspectlex.alignment.catalogue import Catalogue
 from aspectlex.alignment.references import references
-from aspectlex.config import Settings
+from aspectlex.base.settings import Settings
 from aspectlex.reading.products import read_products
-from aspectlex.refresh import refresh
-from aspectlex.refreshing.job import Request
-from aspectlex.stages.session import start_spark
+from aspectlex.refresh.job import Request
+from aspectlex.refresh.pipeline import refresh
+from aspectlex.spark.session import start_spark
 from aspectlex.store.runs import Run
 from aspectlex.text.parses import document
 

@@ -9,7 +9,7 @@ from onnx import TensorProto, helper, numpy_helper
 from torch import Tensor, nn
 from torch.nn.functional import pad
 
-from aspectlex.arrays import Array
+from aspectlex.base.arrays import Array
 from aspectlex.text.en.fast_parser import (
     AFFIX_ROWS,
     CHILD,

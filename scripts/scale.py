@@ -16,10 +16,10 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from aspectlex.config import InputSettings
+from aspectlex.base.settings import InputSettings
+from aspectlex.base.writing import write_json_lines
 from aspectlex.reading.local import LocalReviews
 from aspectlex.store.runs import Run
-from aspectlex.writing import write_json_lines
 from processes import Measured, measured
 
 Row = dict[str, Any]
@@ -89,7 +89,7 @@ def skew(reviews: Iterator[Row], work: Path, count: int) -> None:
         "one review with 2,000 mentions": lambda n, row: row if n else row | {"text": loud},
     }
     for number, (label, change) in enumerate(changes.items()):
-        write_json_lines(str(work / "skewed.jsonl"), map(change, range(count), rows))
+        write_json_lines(str(work / "skewed.jsonl"), map(change, range(count), rows, strict=True))
         refresh(label, work / "out" / f"skewed{number}", work / "skewed.jsonl")
 
 

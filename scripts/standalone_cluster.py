@@ -68,7 +68,7 @@ def main() -> None:
         seen = subprocess.check_output([*ISOLATED, "ls", "-A", str(JOBS.parent)], cwd=work, text=True)
         check(not seen, "the workers cannot see the checkout")
         for name in ("reviews.jsonl", "products.csv"):
-            (work / name).write_bytes((files("aspectlex.demo") / name).read_bytes())
+            (work / name).write_bytes((files("aspectlex.cli.demo") / name).read_bytes())
         arguments = [
             work / "reviews.jsonl",
             "--products",

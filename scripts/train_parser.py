@@ -20,7 +20,7 @@ import numpy as np
 import torch
 from torch.nn.functional import cross_entropy
 
-from aspectlex.arrays import Array
+from aspectlex.base.arrays import Array
 from aspectlex.text.en import fast_parser
 from aspectlex.text.en.fast_parser import WINDOW, FastParser, Network, embedding_rows, lay_out
 from aspectlex.text.en.spacy_parser import SpacyParser

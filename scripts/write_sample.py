@@ -4,7 +4,7 @@ import json
 import random
 from pathlib import Path
 
-SAMPLE = Path(__file__).resolve().parent.parent / "lib" / "aspectlex" / "demo" / "reviews.jsonl"
+SAMPLE = Path(__file__).resolve().parent.parent / "lib" / "aspectlex" / "cli" / "demo" / "reviews.jsonl"
 REVIEWS_PER_DOMAIN = 160
 
 # Per domain: its items; sentence frames; then (feature, opinion) pairs and whole sentences, happy and unhappy.

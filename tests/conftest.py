@@ -11,11 +11,11 @@ from pathlib import Path
 import pytest
 
 from aspectlex import cli
-from aspectlex.stages.session import start_spark
+from aspectlex.spark.session import start_spark
 from aspectlex.store.runs import Run
 
-SAMPLE = str(files("aspectlex.demo") / "reviews.jsonl")
-PRODUCTS = str(files("aspectlex.demo") / "products.csv")
+SAMPLE = str(files("aspectlex.cli.demo") / "reviews.jsonl")
+PRODUCTS = str(files("aspectlex.cli.demo") / "products.csv")
 ROOT = Path(__file__).parent.parent
 POSTGRESQL_JAR = "/usr/share/java/postgresql.jar"
 PASSWORD = "s3cret-Zq9"

@@ -1,8 +1,8 @@
 import pyarrow as pa
 
-from aspectlex.annotate import Annotator
-from aspectlex.config import Settings
-from aspectlex.model import Model
+from aspectlex.applying.annotate import Annotator
+from aspectlex.applying.model import Model
+from aspectlex.base.settings import Settings
 from aspectlex.reading.records import Record
 from aspectlex.reading.reviews import review_batches
 from aspectlex.text.language import language_of

@@ -12,11 +12,11 @@ from pathlib import Path
 import duckdb
 import pytest
 
+from alignment.test_constraints import record
 from aspectlex import cli
-from aspectlex.config import load_settings
-from aspectlex.passwords import PASSWORD_VARIABLE
+from aspectlex.base.passwords import PASSWORD_VARIABLE
+from aspectlex.base.settings import load_settings
 from conftest import PASSWORD, PRODUCTS, ROOT, SAMPLE, read_lines, write_lines
-from test_constraints import record
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)

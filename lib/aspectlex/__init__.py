@@ -1,13 +1,27 @@
 """Learn what reviews say about which part of which product, with no labels. See docs/python.md."""
 
+import os
 from typing import TYPE_CHECKING, Any
 
-from aspectlex.errors import UserError
+from aspectlex.base import locations
+from aspectlex.base.errors import UserError
 
 if TYPE_CHECKING:
     from aspectlex.api import Annotation, Entry, Lexicon, Mention, learn, load
 
 __all__ = ["Annotation", "Entry", "Lexicon", "Mention", "UserError", "learn", "load"]
+
+# ONNX Runtime reads this as it is imported. Executors import the package too, so it holds for them.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
+
+def _hadoop_files(location: str) -> locations.FileSystem:
+    from aspectlex.spark.hadoop import HadoopFiles
+
+    return HadoopFiles(location)
+
+
+locations.remote_files = _hadoop_files
 
 
 def __getattr__(name: str) -> Any:

@@ -11,17 +11,17 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any, NotRequired, TypedDict, cast
 
 from aspectlex.alignment.catalogue import Product
-from aspectlex.annotate import Annotator, choose_domain, input_products
-from aspectlex.config import Settings, load_settings
-from aspectlex.errors import UserError
+from aspectlex.applying.annotate import Annotator, choose_domain, input_products
+from aspectlex.applying.model import Model, listed_pairs
+from aspectlex.base.errors import UserError
+from aspectlex.base.locations import absolute, explained, file_system
+from aspectlex.base.passwords import redacted
+from aspectlex.base.schemas import FORMAT_VERSION, POLARITY_OF_SIGN, STAGES
+from aspectlex.base.settings import Settings, load_settings
 from aspectlex.lexicon.overrides import read_overrides
-from aspectlex.locations import absolute, explained, file_system
-from aspectlex.model import Model, listed_pairs
-from aspectlex.passwords import redacted
 from aspectlex.reading.local import LocalReviews
 from aspectlex.reading.products import read_products
 from aspectlex.reading.records import Record
-from aspectlex.schemas import FORMAT_VERSION, POLARITY_OF_SIGN, STAGES
 from aspectlex.store.runs import MANIFEST, MODEL, Run, read_model
 from aspectlex.text.forms import feature_forms, plain_form
 from aspectlex.text.language import language_of
@@ -72,7 +72,7 @@ class Entry:
     evidence: dict[str, float]
 
 
-def _pandas_rows(frame: "pd.DataFrame") -> Iterator[dict[str, Any]]:
+def _pandas_rows(frame: pd.DataFrame) -> Iterator[dict[str, Any]]:
     for start in range(0, len(frame), _ROWS_CONVERTED):
         part = frame.iloc[start : start + _ROWS_CONVERTED].astype(object)
         yield from part.where(part.notna(), None).rename(columns=str).to_dict("records")
@@ -90,7 +90,7 @@ class Lexicon:
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_run": None, "_annotators": {}}
 
-    def with_settings(self, settings: Mapping[str, Any]) -> "Lexicon":
+    def with_settings(self, settings: Mapping[str, Any]) -> Lexicon:
         return Lexicon(
             self._model, load_settings(None, settings, self.settings.model_dump()), self._products, self._run
         )
@@ -110,12 +110,12 @@ class Lexicon:
                 return Entry(language, domain, polarity=POLARITY_OF_SIGN[row.pop("sign")], **row)
         return None
 
-    def entries(self) -> "pd.DataFrame":
+    def entries(self) -> pd.DataFrame:
         """Every entry, with the fields of `Entry` as columns."""
         frame = listed_pairs(self._model.entries()).to_pandas()
         return frame.assign(polarity=frame["sign"].map(POLARITY_OF_SIGN.__getitem__))[list(Entry.__annotations__)]
 
-    def table(self, name: str) -> "pd.DataFrame":
+    def table(self, name: str) -> pd.DataFrame:
         """A whole table of the run, in memory."""
         if self._run is None:
             raise UserError("this lexicon has no stored run: give `out` to `learn`")
@@ -126,7 +126,7 @@ class Lexicon:
         return next(self.annotate_many([review], domain))
 
     def annotate_many(
-        self, reviews: "Iterable[str | Mapping[str, Any] | None] | pd.DataFrame", domain: str | None = None
+        self, reviews: Iterable[str | Mapping[str, Any] | None] | pd.DataFrame, domain: str | None = None
     ) -> Iterator[Annotation]:
         """One result for each review, in order. Reviews are taken in batches, which is much the faster."""
         if isinstance(reviews, str | Mapping):
@@ -176,7 +176,7 @@ def load(location: Path, *, products: Path | None = None, settings: Mapping[str,
 
 
 def learn(
-    reviews: "DataFrame | pd.DataFrame | Path",
+    reviews: DataFrame | pd.DataFrame | Path,
     out: Path | None = None,
     *,
     products: Path | None = None,
@@ -184,7 +184,7 @@ def learn(
     config: Path | None = None,
     settings: Mapping[str, Any] | None = None,
     force: bool = False,
-    spark: "SparkSession | None" = None,
+    spark: SparkSession | None = None,
 ) -> Lexicon:
     """Learn from a Spark or pandas DataFrame, or from anything that `aspectlex refresh` reads.
 
@@ -194,10 +194,10 @@ def learn(
     """
     from pyspark.sql import DataFrame
 
-    from aspectlex.refresh import check_request, refresh
-    from aspectlex.refreshing.job import Request
-    from aspectlex.stages.session import is_local_master, plain_errors, spark_session
-    from aspectlex.writing import write_json_lines
+    from aspectlex.base.writing import write_json_lines
+    from aspectlex.refresh.job import Request
+    from aspectlex.refresh.pipeline import check_request, refresh
+    from aspectlex.spark.session import is_local_master, plain_errors, spark_session
 
     chosen = load_settings(_name(config), settings or {})
     catalogue, corrections = (

@@ -14,10 +14,10 @@ from pyspark.sql import functions as F
 from pyspark.sql.pandas.types import from_arrow_schema
 
 from aspectlex import api
+from aspectlex.base.schemas import MENTION_FIELDS
+from aspectlex.base.writing import as_json
 from aspectlex.reading.columns import mapping_of
-from aspectlex.schemas import MENTION_FIELDS
-from aspectlex.stages.hadoop import qualified
-from aspectlex.writing import as_json
+from aspectlex.spark.hadoop import qualified
 
 _RESULT = pa.schema({"polarity": pa.string(), "mentions": pa.list_(pa.struct(MENTION_FIELDS)), "rejected": pa.string()})
 
@@ -45,7 +45,7 @@ class AspectLexicon(_Columns, Estimator["AspectLexiconModel"]):
     overrides = _text_param("overrides", "an analyst's overrides file")
     out = _text_param("out", "a folder to publish the run in, which a cluster needs")
 
-    def _fit(self, dataset: DataFrame) -> "AspectLexiconModel":
+    def _fit(self, dataset: DataFrame) -> AspectLexiconModel:
         given = {name: self.getOrDefault(name) for name in ("config", "overrides", "out") if self.isSet(name)}
         model = AspectLexiconModel()
         # Fitting again to another fold is no collapse, so the gate is off.

@@ -10,9 +10,9 @@ from aspectlex.alignment.document import Document
 from aspectlex.alignment.maxent import MaxEnt
 from aspectlex.alignment.network import Network
 from aspectlex.alignment.program import Program, Scores, solve
-from aspectlex.config import AlignmentSettings
-from aspectlex.errors import UserError
-from aspectlex.locations import read_bytes
+from aspectlex.base.errors import UserError
+from aspectlex.base.locations import read_bytes
+from aspectlex.base.settings import AlignmentSettings
 
 WEIGHTS_FORMAT = 1
 _NO_OBJECT_SCORE = 0.5
@@ -61,7 +61,7 @@ class Aligner:
         self.modes = modes(self.settings.constraints)
 
     @classmethod
-    def load(cls, settings: AlignmentSettings) -> "Aligner":
+    def load(cls, settings: AlignmentSettings) -> Aligner:
         return cls(load_classifier(settings), settings)
 
     def programs(self, documents: Sequence[Document]) -> list[Program]:

@@ -10,7 +10,7 @@ import numpy as np
 
 from aspectlex.alignment.aliases import ORDINARY, SURE, Alias, aliases_of, is_camel_case, name_tokens
 from aspectlex.alignment.phrase_index import PhraseIndex, phrase_hashes
-from aspectlex.arrays import Array
+from aspectlex.base.arrays import Array
 
 _BRANDS_OF_A_GENERIC_WORD = 3
 _WORD = re.compile(r"[a-z]+|[0-9]+|[^\W_]")

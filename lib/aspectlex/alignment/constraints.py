@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from aspectlex.alignment.document import Document
 from aspectlex.alignment.roles import in_one_sentence, owns, standards, topic
-from aspectlex.errors import UserError
+from aspectlex.base.errors import UserError
 
 Mode = Literal["hard", "off"] | float
 ONE_OBJECT = "c1"

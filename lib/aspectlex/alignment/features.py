@@ -10,7 +10,7 @@ import numpy as np
 
 from aspectlex.alignment.document import Document
 from aspectlex.alignment.roles import standards
-from aspectlex.arrays import Array, bounds_of, ranges, row_of
+from aspectlex.base.arrays import Array, bounds_of, ranges, row_of
 
 _BEFORE, _AFTER = 12, 6  # mentions that an aspect considers, which keeps long documents linear
 _ANCESTORS = 6

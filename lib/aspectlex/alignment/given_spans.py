@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from aspectlex.alignment.document import Document, ObjectMention, Span
-from aspectlex.arrays import bounds_of
-from aspectlex.errors import UserError
+from aspectlex.base.arrays import bounds_of
+from aspectlex.base.errors import UserError
 
 Answers = list[frozenset[int]]
 """The right objects of each aspect."""

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from aspectlex.alignment.document import Document
-from aspectlex.arrays import bounds_of
+from aspectlex.base.arrays import bounds_of
 
 FEATURE_SETS = ("basic", "relational", "special")
 _FURTHEST = 4
@@ -63,7 +63,7 @@ def train_maxent(
 ) -> MaxEnt:
     from scipy import sparse
 
-    from aspectlex.lexicon.logistic import fit_logistic
+    from aspectlex.base.logistic import fit_logistic
 
     numbers = {"bias": 0}
     rows, labels = [], []

@@ -8,7 +8,7 @@ import numpy as np
 
 from aspectlex.alignment.document import Document
 from aspectlex.alignment.features import Pairs, pair_features
-from aspectlex.arrays import Array, bounds_of, row_of
+from aspectlex.base.arrays import Array, bounds_of, row_of
 
 _HIDDEN, _MEMBERS = 12, 4
 _PENALTY = 8.0
@@ -47,7 +47,7 @@ class Network:
         return {"hidden": self.hidden.tolist(), "output": self.output.tolist()}
 
     @classmethod
-    def from_json(cls, stored: dict[str, list]) -> "Network":
+    def from_json(cls, stored: dict[str, list]) -> Network:
         return cls(np.array(stored["hidden"]), np.array(stored["output"]))
 
 

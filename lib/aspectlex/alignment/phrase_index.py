@@ -9,7 +9,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from aspectlex.arrays import Array, bounds_of, shifted
+from aspectlex.base.arrays import Array, bounds_of, shifted
 from aspectlex.text.zh.script import simplified
 
 _BASE = 0x9E3779B97F4A7C15

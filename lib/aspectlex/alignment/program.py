@@ -96,14 +96,14 @@ def solve_with_pulp(program: Program, solver: Any) -> list[int] | None:
         for other in others:
             for mine, theirs in zip(z[first], z[other], strict=True):
                 problem += mine - theirs <= violated
-    problem.setObjective(pulp.LpAffineExpression(objective))
+    problem.setObjective(pulp.lpSum(weight * variable for variable, weight in objective))
     try:
-        problem.solve(solver)
+        status = problem.solve(solver).status
     except pulp.PulpSolverError:
         return None
-    if problem.sol_status != pulp.LpSolutionOptimal:
+    if status != pulp.LpSolveStatus.Optimal:
         return None
-    return [_best([variable.value() for variable in row]) for row in z]
+    return [_best([variable.value() or 0.0 for variable in row]) for row in z]
 
 
 def solve(program: Program, use_presolve: bool = True, time_limit: float = 5.0) -> list[int]:

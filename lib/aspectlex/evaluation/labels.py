@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from aspectlex.errors import UserError
+from aspectlex.base.errors import UserError
 from aspectlex.evaluation.tables import precision_recall, share
 from aspectlex.reading.files import file_records
 from aspectlex.text.en import grammar as en

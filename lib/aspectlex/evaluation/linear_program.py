@@ -12,7 +12,7 @@ import numpy as np
 from scipy import sparse
 from scipy.optimize import linprog
 
-from aspectlex.arrays import Array
+from aspectlex.base.arrays import Array
 from aspectlex.lexicon.nodes import UNKNOWN, Nodes
 from aspectlex.text.candidates import Flag
 from aspectlex.text.parses import Parses

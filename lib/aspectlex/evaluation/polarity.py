@@ -8,21 +8,21 @@ from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 
 from aspectlex.alignment.catalogue import Catalogue
-from aspectlex.arrays import Array
-from aspectlex.config import Settings
-from aspectlex.errors import UserError
+from aspectlex.applying.model import Model
+from aspectlex.base.arrays import Array
+from aspectlex.base.errors import UserError
+from aspectlex.base.schemas import INGESTED, SOURCES, LexiconKey
+from aspectlex.base.settings import Settings
 from aspectlex.evaluation.labels import Signs, measures
 from aspectlex.evaluation.linear_program import optimize, signed_frequencies
 from aspectlex.evaluation.tables import Table
 from aspectlex.lexicon.entries import Problem
 from aspectlex.lexicon.evidence import Evidence
 from aspectlex.lexicon.word_files import chosen_words
-from aspectlex.model import Model
-from aspectlex.schemas import INGESTED, SOURCES, LexiconKey
-from aspectlex.stages import classify, ingest, learn, matrices
-from aspectlex.stages.frames import to_arrow, used
-from aspectlex.stages.parse import corpus_schema, unparsed, with_parses
-from aspectlex.stages.tables import read_files
+from aspectlex.spark import classify, ingest, learn, matrices
+from aspectlex.spark.frames import to_arrow, used
+from aspectlex.spark.parse import corpus_schema, unparsed, with_parses
+from aspectlex.spark.tables import read_files
 from aspectlex.store.runs import CORPUS, Run
 from aspectlex.text.parses import Parses
 

@@ -8,11 +8,11 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from aspectlex.config import Settings
-from aspectlex.errors import UserError
+from aspectlex.applying.model import by_lexicon
+from aspectlex.base.errors import UserError
+from aspectlex.base.settings import Settings
 from aspectlex.evaluation.tables import Table, share
 from aspectlex.lexicon.review_model import GOOD_STARS, ReviewModel, train_review_model
-from aspectlex.model import by_lexicon
 from aspectlex.reading.local import LocalReviews
 from aspectlex.text.parses import Parses
 from aspectlex.text.parsing import with_parse_columns
@@ -50,7 +50,7 @@ class RatingStudy:
     contradictions: pd.DataFrame
 
     @classmethod
-    def of(cls, batches: LocalReviews, settings: Settings) -> "RatingStudy":
+    def of(cls, batches: LocalReviews, settings: Settings) -> RatingStudy:
         """Makes two passes over the batches."""
         classifiers, reviews, stars, worst = _classifiers(batches, settings), [], [], []
         batches.account.check()

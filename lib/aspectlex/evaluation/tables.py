@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from aspectlex.errors import UserError
-from aspectlex.terminal import printable
-from aspectlex.writing import replacing
+from aspectlex.base.errors import UserError
+from aspectlex.base.terminal import printable
+from aspectlex.base.writing import replacing
 
 _PLOT_FORMATS = ("svg", "png", "pdf")
 
@@ -33,7 +33,7 @@ def _cell(value: Any) -> str:
     return "-" if value is None else printable(str(value))
 
 
-def share(part: float, whole: float) -> float | None:
+def share(part: float | np.integer, whole: float | np.integer) -> float | None:
     return float(part / whole) if whole else None
 
 

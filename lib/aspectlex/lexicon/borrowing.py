@@ -3,7 +3,7 @@
 import numpy as np
 import pyarrow as pa
 
-from aspectlex.arrays import Array
+from aspectlex.base.arrays import Array
 from aspectlex.lexicon.nodes import Nodes
 
 SMALL_DOMAIN = 2000

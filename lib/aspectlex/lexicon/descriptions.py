@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from aspectlex.arrays import Array
+from aspectlex.base.arrays import Array
 from aspectlex.lexicon.nodes import UNKNOWN, Nodes
 from aspectlex.text.candidates import ABSENT
 from aspectlex.text.wordlists import shipped_lists

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from aspectlex.arrays import Array, shifted
+from aspectlex.base.arrays import Array, shifted
 from aspectlex.text.candidates import Mark
 from aspectlex.text.parses import Parses
 from aspectlex.text.tokens import word_hash

@@ -7,15 +7,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy.special import expit
 
-from aspectlex.arrays import Array
-from aspectlex.config import ObjectiveSettings, Settings
+from aspectlex.base.arrays import Array
+from aspectlex.base.schemas import ENTRIES, EVIDENCE_PARTS
+from aspectlex.base.settings import ObjectiveSettings, Settings
 from aspectlex.lexicon.descriptions import describes
 from aspectlex.lexicon.evidence import Evidence
 from aspectlex.lexicon.nodes import Nodes
 from aspectlex.lexicon.objective import pull_towards, terms, total, weighted
 from aspectlex.lexicon.overrides import NO_RULES, Rules
 from aspectlex.lexicon.solver import Quadratic, Solution, solve
-from aspectlex.schemas import ENTRIES, EVIDENCE_PARTS
 from aspectlex.text.wordlists import listed_sign, neutral_words
 
 _LEAST_ANCHORS = 5
@@ -77,7 +77,7 @@ class Problem:
         elsewhere: Array,
         settings: ObjectiveSettings,
         rules: Rules = NO_RULES,
-    ) -> "Problem":
+    ) -> Problem:
         listed = listed_signs(nodes, words)
         has_evidence = (abs(evidence["votes"]).sum(axis=1) > 0) | (listed != 0) | (elsewhere != 0)
         return cls(nodes, listed, terms(evidence, nodes, listed, elsewhere, settings), has_evidence, rules)

@@ -15,7 +15,7 @@ objective sends through the column swap E.
 import numpy as np
 from scipy import sparse
 
-from aspectlex.arrays import Array, bounds_of, ranges, row_of, shifted
+from aspectlex.base.arrays import Array, bounds_of, ranges, row_of, shifted
 from aspectlex.lexicon.nodes import UNKNOWN, Nodes
 from aspectlex.text.candidates import Flag, Mark
 from aspectlex.text.parses import Parses
@@ -89,7 +89,7 @@ def gather(
     first, second = row_of(bounds_of(later)), ranges(np.arange(len(window)) + 1, later)
     alike = negated[first] == negated[second]
     first, second = first[alike], second[alike]
-    words_so_far = np.append(0, parses.count_up(Mark.WORD))
+    words_so_far = np.concatenate(([0], parses.count_up(Mark.WORD)))
     between = np.maximum(abs(words_so_far[feature_token[second]] - words_so_far[feature_token[first]]) - 1, 0)
     nearness = 1 - between / np.diff(words_so_far[parses.token_bounds]).clip(1)[review[first]]
     evidence["near"] = _links(_fixed(nearness).clip(1), node[first], node[second], n)

@@ -4,9 +4,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from aspectlex.arrays import Array
+from aspectlex.base.arrays import Array
+from aspectlex.base.schemas import ENTRIES
 from aspectlex.lexicon.nodes import UNKNOWN, Nodes
-from aspectlex.schemas import ENTRIES
 from aspectlex.text.candidates import ABSENT, BLOCKED, Flag
 from aspectlex.text.parses import Parses
 from aspectlex.text.wordlists import general_words, listed_sign

@@ -12,7 +12,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from aspectlex.arrays import Array
+from aspectlex.base.arrays import Array
 from aspectlex.text.candidates import Flag
 from aspectlex.text.parses import Parses
 

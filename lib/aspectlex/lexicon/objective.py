@@ -16,8 +16,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from aspectlex.arrays import Array
-from aspectlex.config import ObjectiveSettings
+from aspectlex.base.arrays import Array
+from aspectlex.base.settings import ObjectiveSettings
 from aspectlex.lexicon.evidence import SCALE, VOTES, Evidence
 from aspectlex.lexicon.nodes import UNKNOWN, Nodes
 from aspectlex.lexicon.solver import Quadratic

@@ -8,11 +8,11 @@ import numpy as np
 import pyarrow as pa
 from pydantic import Field, ValidationError
 
-from aspectlex.arrays import Array
-from aspectlex.config import Section, read_toml
-from aspectlex.errors import UserError
+from aspectlex.base.arrays import Array
+from aspectlex.base.errors import UserError
+from aspectlex.base.schemas import ENTRIES, EVIDENCE_PARTS
+from aspectlex.base.settings import Section, read_toml
 from aspectlex.lexicon.nodes import Nodes
-from aspectlex.schemas import ENTRIES, EVIDENCE_PARTS
 from aspectlex.text.candidates import BLOCKED
 from aspectlex.text.forms import feature_forms, plain_form
 from aspectlex.text.language import language_of

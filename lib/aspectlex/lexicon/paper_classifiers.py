@@ -7,7 +7,7 @@ from functools import cache
 
 import numpy as np
 
-from aspectlex.arrays import Array, bounds_of, row_of, shifted
+from aspectlex.base.arrays import Array, bounds_of, row_of, shifted
 from aspectlex.lexicon.word_files import wordnet_words
 from aspectlex.lexicon.word_votes import WordSigns, negated_tokens, votes
 from aspectlex.text.candidates import Mark

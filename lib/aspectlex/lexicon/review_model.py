@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 
 import numpy as np
 
-from aspectlex.arrays import Array
+from aspectlex.base.arrays import Array
 from aspectlex.lexicon.discriminators import product_nouns
 from aspectlex.lexicon.self_training import SelfTrained, self_train
 from aspectlex.text.parses import Parses
@@ -25,7 +25,7 @@ class ReviewModel:
     negative_share: float = 0.5
 
     @classmethod
-    def untrained(cls, language: str) -> "ReviewModel":
+    def untrained(cls, language: str) -> ReviewModel:
         return cls(SelfTrained.from_word_list(language), False, np.zeros(0, np.uint32), np.zeros(0), [])
 
     def scores(self, parses: Parses) -> tuple[Array, Array]:
@@ -54,7 +54,7 @@ class ReviewModel:
         return buffer.getvalue()
 
     @classmethod
-    def from_bytes(cls, content: bytes) -> "ReviewModel":
+    def from_bytes(cls, content: bytes) -> ReviewModel:
         stored = np.load(io.BytesIO(content))
         fields = {name: a.tolist() if a.ndim == 0 or name == "product_nouns" else a for name, a in stored.items()}
         linear = {name.removeprefix("linear_"): fields.pop(name) for name in stored if name.startswith("linear_")}

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from aspectlex.arrays import Array, shifted, sums
+from aspectlex.base.arrays import Array, shifted, sums
 from aspectlex.lexicon.word_votes import negated_tokens, verdict_words, votes
 from aspectlex.text.candidates import Mark
 from aspectlex.text.parses import Parses
@@ -50,7 +50,7 @@ class SelfTrained:
     clause_scale: float = 1.0
 
     @classmethod
-    def from_word_list(cls, language: str) -> "SelfTrained":
+    def from_word_list(cls, language: str) -> SelfTrained:
         return cls(language, np.zeros(0, np.int32), np.zeros(0, np.float32), 0.0, 1.0)
 
     def __getstate__(self) -> dict[str, object]:
@@ -98,7 +98,7 @@ def self_train(parses: Parses, language: str, stars: Array) -> SelfTrained:
     """`stars` is NaN where a review has none. One round is best: more rounds drift towards one class."""
     from scipy import sparse  # applying a classifier needs no SciPy, which is slow to import
 
-    from aspectlex.lexicon.logistic import fit_logistic
+    from aspectlex.base.logistic import fit_logistic
 
     features, lengths = TokenFeatures(parses, language), np.diff(parses.token_bounds)
     list_scores = features.list_scores(parses.token_bounds)

@@ -18,7 +18,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, cg
 
-from aspectlex.arrays import Array
+from aspectlex.base.arrays import Array
 
 _FLOOR = 1e-7  # a zero could never grow again
 _START_ROUNDS = 8
@@ -30,10 +30,10 @@ class Quadratic:
     swapped: sparse.csr_array
     target: Array
 
-    def __add__(self, other: "Quadratic") -> "Quadratic":
+    def __add__(self, other: Quadratic) -> Quadratic:
         return Quadratic(self.same + other.same, self.swapped + other.swapped, self.target + other.target)
 
-    def __mul__(self, weight: float) -> "Quadratic":
+    def __mul__(self, weight: float) -> Quadratic:
         return Quadratic(self.same * weight, self.swapped * weight, self.target * weight)
 
     def times(self, x: Array) -> Array:

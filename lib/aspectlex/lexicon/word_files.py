@@ -7,9 +7,9 @@ from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
-from aspectlex.decoding import decode
-from aspectlex.errors import UserError
-from aspectlex.locations import read_bytes
+from aspectlex.base.decoding import decode
+from aspectlex.base.errors import UserError
+from aspectlex.base.locations import read_bytes
 from aspectlex.text.wordlists import SIGNS, general_words, words
 
 _MPQA = re.compile(r"\bword1=(\S+).*\bpriorpolarity=(\S+)")

@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from aspectlex.arrays import Array, shifted
+from aspectlex.base.arrays import Array, shifted
 from aspectlex.text.candidates import Mark
 from aspectlex.text.en.grammar import ATTITUDE_VERBS, EVENT_VERBS
 from aspectlex.text.parses import Parses

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from aspectlex.config import InputSettings
-from aspectlex.errors import UserError
+from aspectlex.base.errors import UserError
+from aspectlex.base.settings import InputSettings
 from aspectlex.reading.columns import mapping_of
 from aspectlex.reading.records import Record
 from aspectlex.reading.reviews import INVALID_BYTES, NO_TEXT_COLUMN

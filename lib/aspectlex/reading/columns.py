@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from aspectlex.config import InputSettings
-from aspectlex.errors import UserError
+from aspectlex.base.errors import UserError
+from aspectlex.base.settings import InputSettings
 
 _OF_REVIEW = "(?:reviews?|comment|评论|评价|点评)"
 _OF_ITEM = "(?:product|item|商品|产品|宝贝)"

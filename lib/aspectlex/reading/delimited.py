@@ -6,9 +6,9 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
-from aspectlex.config import InputSettings
-from aspectlex.decoding import INVALID
-from aspectlex.errors import UserError
+from aspectlex.base.decoding import INVALID
+from aspectlex.base.errors import UserError
+from aspectlex.base.settings import InputSettings
 from aspectlex.reading.columns import known_names
 from aspectlex.reading.records import LONGEST_LINE, TOO_LONG, Record, unreadable
 
@@ -59,7 +59,7 @@ class _Lines:
         self.row: list[str] = []
         self.number, self.length = number, 0
 
-    def __iter__(self) -> "_Lines":
+    def __iter__(self) -> _Lines:
         return self
 
     def __next__(self) -> str:

@@ -13,10 +13,10 @@ from urllib.parse import unquote
 
 import pyarrow as pa
 
-from aspectlex.config import InputSettings
-from aspectlex.decoding import unknown_encoding
-from aspectlex.errors import UserError
-from aspectlex.locations import Entry, absolute, explained, file_system, files_under
+from aspectlex.base.decoding import unknown_encoding
+from aspectlex.base.errors import UserError
+from aspectlex.base.locations import Entry, absolute, explained, file_system, files_under
+from aspectlex.base.settings import InputSettings
 from aspectlex.reading.columns import known_names
 from aspectlex.reading.delimited import ROWS_SEARCHED, delimited_records, find_header
 from aspectlex.reading.json_files import is_document, json_document, json_lines

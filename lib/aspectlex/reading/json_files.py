@@ -7,8 +7,8 @@ import warnings
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from aspectlex.decoding import INVALID
-from aspectlex.errors import UserError
+from aspectlex.base.decoding import INVALID
+from aspectlex.base.errors import UserError
 from aspectlex.reading.columns import could_be_text
 from aspectlex.reading.records import LONGEST_LINE, TOO_LONG, Record, unreadable
 
@@ -47,7 +47,7 @@ def _python_literal(line: str) -> dict[str, Any] | None:
             with warnings.catch_warnings(action="ignore"):  # of escapes such as \/
                 value = ast.literal_eval(line.strip().replace(INVALID, "\ufffd"))
             return {str(name): item for name, item in value.items()}
-        except (ValueError, SyntaxError, TypeError, AttributeError, MemoryError, RecursionError):
+        except ValueError, SyntaxError, TypeError, AttributeError, MemoryError, RecursionError:
             pass
     return None
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import pyarrow as pa
 
-from aspectlex.config import InputSettings
+from aspectlex.base.settings import InputSettings
 from aspectlex.reading.account import GROUPS, Account, is_misread, misread
 from aspectlex.reading.files import file_records
 from aspectlex.reading.records import MALFORMED, Record
@@ -18,7 +18,7 @@ class LocalReviews:
         self.records, self._settings, self.account = records, settings, Account()
 
     @classmethod
-    def of_files(cls, inputs: Sequence[str], settings: InputSettings) -> "LocalReviews":
+    def of_files(cls, inputs: Sequence[str], settings: InputSettings) -> LocalReviews:
         return cls(lambda: file_records(inputs, settings), settings)
 
     def __iter__(self) -> Iterator[pa.RecordBatch]:

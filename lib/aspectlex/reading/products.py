@@ -5,8 +5,8 @@ from collections.abc import Iterable
 import pyarrow as pa
 
 from aspectlex.alignment.catalogue import Product
-from aspectlex.config import InputSettings
-from aspectlex.errors import UserError
+from aspectlex.base.errors import UserError
+from aspectlex.base.settings import InputSettings
 from aspectlex.reading.columns import plain_name
 from aspectlex.reading.files import file_records
 from aspectlex.reading.records import Record

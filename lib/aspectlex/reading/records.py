@@ -4,8 +4,8 @@ import io
 from collections.abc import Iterator
 from typing import IO, Any, NamedTuple
 
-from aspectlex.decoding import MARK_INVALID, encoding_of
-from aspectlex.errors import UserError
+from aspectlex.base.decoding import MARK_INVALID, encoding_of
+from aspectlex.base.errors import UserError
 
 LONGEST_LINE = 8_000_000
 """Characters in a line, or in a CSV row."""

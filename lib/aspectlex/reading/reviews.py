@@ -10,13 +10,13 @@ from typing import Any
 
 import pyarrow as pa
 
-from aspectlex.config import InputSettings
-from aspectlex.errors import UserError
+from aspectlex.base.errors import UserError
+from aspectlex.base.schemas import DEFAULT_DOMAIN, INGESTED, published, with_kept
+from aspectlex.base.settings import InputSettings
 from aspectlex.reading import values
 from aspectlex.reading.columns import FIELDS, Mapping, mapping_of
 from aspectlex.reading.records import LONGEST_REJECT, MALFORMED, TOO_LONG, Record
 from aspectlex.reading.values import as_key, as_text
-from aspectlex.schemas import DEFAULT_DOMAIN, INGESTED, published, with_kept
 from aspectlex.text.language import UNSUPPORTED, language_of
 from aspectlex.text.parses import PARSE_SCHEMA, document
 
@@ -118,7 +118,7 @@ class _FileReader:
             elif not values.is_missing(value):
                 try:
                     row[field] = read(value)
-                except (ValueError, TypeError, AttributeError, OverflowError, RecursionError):
+                except ValueError, TypeError, AttributeError, OverflowError, RecursionError:
                     unread.append(field)
         row["item_id"] = row["item_id"] or row["parent_id"] or row["item_name"]
         row["domain"] = row["domain"] or (UNKNOWN_DOMAIN if settings.domain_column else DEFAULT_DOMAIN)

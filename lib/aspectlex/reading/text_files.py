@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from aspectlex.decoding import INVALID
+from aspectlex.base.decoding import INVALID
 from aspectlex.reading.records import LONGEST_LINE, TOO_LONG, Record, unreadable
 
 DOC_OPENS, _DOC_CLOSES = "<DOC>", "</DOC>"

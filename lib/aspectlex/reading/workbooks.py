@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import IO, Any
 
-from aspectlex.config import InputSettings
-from aspectlex.errors import UserError
+from aspectlex.base.errors import UserError
+from aspectlex.base.settings import InputSettings
 from aspectlex.reading.columns import mapping_of
 from aspectlex.reading.delimited import ROWS_SEARCHED, column_names, header_score
 from aspectlex.reading.records import LARGEST_WHOLE, Record, too_large

@@ -3,7 +3,7 @@
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from aspectlex.schemas import published
+from aspectlex.base.schemas import published
 
 KINDS = ("flipped", "shifted", "new", "gone")
 """A pair flips between positive and negative, and shifts to or from neutral."""

@@ -11,11 +11,11 @@ from typing import Any
 
 import pyarrow as pa
 
-from aspectlex.errors import UserError
-from aspectlex.fingerprints import code_fingerprint, fingerprint
-from aspectlex.locations import read_bytes
-from aspectlex.model import from_parquet, to_parquet
-from aspectlex.schemas import TABLES
+from aspectlex.applying.model import from_parquet, to_parquet
+from aspectlex.base.errors import UserError
+from aspectlex.base.fingerprints import code_fingerprint, fingerprint
+from aspectlex.base.locations import read_bytes
+from aspectlex.base.schemas import TABLES
 from aspectlex.store.folder import STEPS, Store, listed_files
 from aspectlex.store.runs import CORPUS, MANIFEST
 

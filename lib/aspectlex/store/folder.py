@@ -7,8 +7,8 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from aspectlex.errors import UserError
-from aspectlex.locations import explained, file_system, read_bytes
+from aspectlex.base.errors import UserError
+from aspectlex.base.locations import explained, file_system, read_bytes
 from aspectlex.store.lock import Lock
 from aspectlex.store.runs import MANIFEST, POINTERS, RUN_NAME, RUNS, Run, pointed_at, pointers
 
@@ -36,7 +36,7 @@ class Store:
 
     @classmethod
     @contextmanager
-    def locked(cls, out: str, lock_seconds: float) -> Iterator["Store"]:
+    def locked(cls, out: str, lock_seconds: float) -> Iterator[Store]:
         with explained(f"cannot write to {out}"):
             store = cls(out, lock_seconds)
             with store.lock.held():

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from aspectlex.config import GateSettings
-from aspectlex.errors import HeldBack
+from aspectlex.base.errors import HeldBack
+from aspectlex.base.settings import GateSettings
 
 Lexicons = list[dict[str, Any]]
 _LEAST_PAIRS = 5

@@ -19,9 +19,9 @@ from collections.abc import Iterator
 
 import psutil
 
-from aspectlex.errors import Busy
-from aspectlex.locations import Entry, FileSystem
-from aspectlex.progress import say
+from aspectlex.base.errors import Busy
+from aspectlex.base.locations import Entry, FileSystem
+from aspectlex.base.progress import say
 
 LOCKS = "locks"
 _NAME = re.compile(r"(?P<machine>[0-9a-f]{8})-(?P<process>\d+)-[0-9a-f]{8}\.lock")

@@ -17,10 +17,10 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from aspectlex.errors import UserError
-from aspectlex.locations import FileSystem, absolute, explained, file_system, is_hidden, read_bytes
-from aspectlex.model import MODEL_FILES, Model
-from aspectlex.schemas import READABLE_VERSIONS
+from aspectlex.applying.model import MODEL_FILES, Model
+from aspectlex.base.errors import UserError
+from aspectlex.base.locations import FileSystem, absolute, explained, file_system, is_hidden, read_bytes
+from aspectlex.base.schemas import READABLE_VERSIONS
 
 RUNS, POINTERS, MANIFEST, REPORT, MODEL, CORPUS = "runs", "current", "manifest.json", "report.html", "model", "corpus"
 RUN_NAME = re.compile(r"\d{8}T\d{6}Z-[0-9a-f]{8}")

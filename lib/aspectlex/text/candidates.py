@@ -5,7 +5,7 @@ from typing import Final, NamedTuple
 
 import numpy as np
 
-from aspectlex.arrays import Array, shifted
+from aspectlex.base.arrays import Array, shifted
 from aspectlex.text.tokens import Column, Kind, Tokens, Vocabulary
 
 

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from aspectlex.arrays import Array, bounds_of, row_of
+from aspectlex.base.arrays import Array, bounds_of, row_of
 from aspectlex.text.candidates import NO_FEATURE, Analysis, Mark
 
 TOKEN = np.dtype([("hash", "<u4"), ("marks", "u1")])
@@ -157,4 +157,4 @@ class Parses:
 
     @cached_property
     def documents(self) -> list[str]:
-        return list(map(document, self.batch["title"].to_pylist(), self.batch["text"].to_pylist()))
+        return list(map(document, self.batch["title"].to_pylist(), self.batch["text"].to_pylist(), strict=True))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from aspectlex.arrays import Array, bounds_of, put_rows, row_of, shifted
+from aspectlex.base.arrays import Array, bounds_of, put_rows, row_of, shifted
 
 HTML_TAG = r"</?[A-Za-z][A-Za-z0-9]{0,9}(?:\s[^<>=]{0,30}=[^<>]{0,300})?\s?/?>"
 HTML_ENTITY = r"&(?:[A-Za-z]{2,8}|\#[0-9]{1,7}|\#[xX][0-9A-Fa-f]{1,6});"

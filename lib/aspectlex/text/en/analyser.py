@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from aspectlex.arrays import Array, ranges, shifted
+from aspectlex.base.arrays import Array, ranges, shifted
 from aspectlex.text.candidates import Analysis, Mark, follows, mark_tokens, runs, word_marks
 from aspectlex.text.en import grammar as g
 from aspectlex.text.en import syntax as sx
@@ -92,7 +92,7 @@ class EnglishAnalyser:
         ):
             for token in np.flatnonzero(applies & free).tolist():
                 rule(token)
-        return Analysis(tokens, marks, list(map(tree.text, starts.tolist(), ends.tolist())), pairs.found)
+        return Analysis(tokens, marks, list(map(tree.text, starts.tolist(), ends.tolist(), strict=True)), pairs.found)
 
 
 def _word_classes(tokens: Tokens, syntax: Syntax, has: dict[str, Array]) -> tuple[Array, Array, Array]:

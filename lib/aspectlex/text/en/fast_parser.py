@@ -18,7 +18,7 @@ import numpy as np
 import onnxruntime
 from numpy.lib.stride_tricks import as_strided
 
-from aspectlex.arrays import Array, row_of
+from aspectlex.base.arrays import Array, row_of
 from aspectlex.text.en.syntax import TAGS, Syntax
 from aspectlex.text.en.tokenizer import plain
 from aspectlex.text.tokens import Column, Tokens, Vocabulary, word_hash

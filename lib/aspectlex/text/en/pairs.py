@@ -1,6 +1,6 @@
 """Turn a noun that an English opinion judges into candidates, one for each feature that it names."""
 
-from aspectlex.arrays import Array
+from aspectlex.base.arrays import Array
 from aspectlex.text.candidates import NO_FEATURE, OVERALL, Candidate, Flag
 from aspectlex.text.en import grammar as g
 from aspectlex.text.en import syntax as sx

@@ -1,6 +1,6 @@
 """How an English opinion is meant: negation, degree, cues, wishes, questions and conditions."""
 
-from aspectlex.arrays import Array
+from aspectlex.base.arrays import Array
 from aspectlex.text.candidates import Flag
 from aspectlex.text.en import grammar as g
 from aspectlex.text.en import syntax as sx

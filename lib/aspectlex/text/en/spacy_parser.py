@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from aspectlex.arrays import Array
-from aspectlex.errors import UserError
+from aspectlex.base.arrays import Array
+from aspectlex.base.errors import UserError
 from aspectlex.text.en.syntax import DEP, LABEL_OF_NAME, OTHER, PUNCT, PUNCTUATION, TAG_OF_PENN, Syntax
 from aspectlex.text.en.tokenizer import plain
 from aspectlex.text.tokens import Kind, Tokens
@@ -30,7 +30,7 @@ class SpacyParser:
         """Of the weights, since a pipeline that is retrained in place keeps its name and version."""
         return blake2b(self._nlp.to_bytes(exclude=["vocab", "tokenizer", "meta.json"])).hexdigest()
 
-    def docs(self, tokens: Tokens) -> Iterator[tuple["Doc", Array]]:
+    def docs(self, tokens: Tokens) -> Iterator[tuple[Doc, Array]]:
         """Each text, parsed, with the batch index of each of its tokens."""
         from spacy.tokens import Doc
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from aspectlex.arrays import Array
+from aspectlex.base.arrays import Array
 from aspectlex.text.tokens import Tokens
 
 # A tag is one letter, so that a text's tags form a string and a set of tags is a string too.

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from aspectlex.arrays import shifted
+from aspectlex.base.arrays import shifted
 from aspectlex.text.tokens import (
     BLOCK_TAG,
     HTML_ENTITY,

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from aspectlex.arrays import Array, shifted
+from aspectlex.base.arrays import Array, shifted
 from aspectlex.text.en import syntax as sx
 from aspectlex.text.en.grammar import singular
 from aspectlex.text.en.syntax import Syntax

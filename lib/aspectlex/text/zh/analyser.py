@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import rjieba
 
-from aspectlex.arrays import Array, shifted
+from aspectlex.base.arrays import Array, shifted
 from aspectlex.text.candidates import Analysis, Mark, follows, mark_tokens, runs, word_marks
 from aspectlex.text.tokens import Column, Kind
 from aspectlex.text.zh import grammar as g

@@ -2,7 +2,7 @@
 
 import re
 
-from aspectlex.arrays import Array
+from aspectlex.base.arrays import Array
 from aspectlex.text.candidates import ABSENT, NO_FEATURE, OVERALL, Candidate, Flag
 from aspectlex.text.wordlists import general_words
 from aspectlex.text.zh import grammar as g

@@ -1,0 +1,1 @@
+"""Apply what a run learnt to a review. Free of Spark."""

@@ -1,0 +1,144 @@
+"""From parsed reviews to aligned mentions. `refresh` and `annotate` both come through here."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+
+from aspectlex.alignment.aligner import Aligner
+from aspectlex.alignment.catalogue import Catalogue, Object
+from aspectlex.alignment.references import references
+from aspectlex.alignment.reviews import NOT_COMPARATIVE, Review, align_reviews
+from aspectlex.base.arrays import Array, bounds_of
+from aspectlex.base.schemas import MENTION_FIELDS, POLARITY_OF_SIGN
+from aspectlex.lexicon.lookup import Lexicon
+from aspectlex.text.candidates import NO_FEATURE, OVERALL, Flag, Mark
+from aspectlex.text.parses import Parses
+
+_CONTEXT = 200
+"""Characters of its sentence that a mention keeps on either side, so that a text with no stops stays linear."""
+
+
+@dataclass
+class MentionFinder:
+    catalogue: Catalogue
+    aligner: Aligner
+
+    def __call__(self, parses: Parses, lexicon: Lexicon) -> tuple[Array, pa.RecordBatch]:
+        """Each mention's review, in order, and its `MENTION_FIELDS`. The batch needs title, text and item_id too."""
+        is_mention, all_signs = lexicon.read(parses)
+        chosen = np.flatnonzero(is_mention)
+        objects, derived = self.align(parses, chosen, all_signs[chosen], lexicon.language)
+        rows = np.concatenate([np.arange(len(chosen)), [row for row, _ in derived]]).astype(np.int64)
+        order = np.argsort(rows, kind="stable")
+        objects += [other for _, other in derived]
+        objects, is_derived, chosen = [objects[i] for i in order.tolist()], order >= len(chosen), chosen[rows[order]]
+
+        found, review = parses.candidates[chosen], parses.review_of_candidate[chosen]
+        title_lengths = np.array([len(title) + 1 if title else 0 for title in parses.batch["title"].to_pylist()])[
+            review
+        ]
+        in_title = found["opinion_start"] < title_lengths
+        shift = np.where(in_title, 0, title_lengths)
+        features = parses.strings("features").take(chosen).dictionary_encode()
+        names = features.dictionary.to_pylist()
+        named = [
+            OVERALL if is_name else name for name, is_name in zip(names, self.catalogue.are_names(names), strict=True)
+        ]
+        signs = np.where(is_derived, -all_signs[chosen], all_signs[chosen]) % 3
+        sentences, sentence_starts = _sentences(parses, chosen)
+        feature_numbers = _numbered(named)[features.indices.to_numpy()]
+        columns = {
+            "feature": pa.array(named, pa.string()).take(features.indices),
+            "opinion": parses.strings("opinions").take(chosen),
+            "polarity": pa.array(POLARITY_OF_SIGN).take(signs),
+            "negated": found["flags"] & Flag.NEGATED > 0,
+            "object_id": [named.id for named in objects],
+            "object": [named.name for named in objects],
+            "derived": is_derived,
+            "sentence": sentences,
+            "field": pa.array(["text", "title"]).take(in_title.astype(np.int8)),
+            "feature_span": _spans(found["feature_start"], found["feature_end"], shift),
+            "opinion_span": _spans(found["opinion_start"], found["opinion_end"], shift),
+            "sentence_start": (sentence_starts - shift).astype(np.int32),
+            "counted": _are_first(review, _numbered(objects), feature_numbers, signs) & (signs != 0),
+        }
+        return review, pa.record_batch(columns, schema=MENTION_FIELDS)
+
+    def align(
+        self, parses: Parses, chosen: Array, signs: Array, language: str
+    ) -> tuple[list[Object], list[tuple[int, Object]]]:
+        """Each mention's object; and for each second side of a comparison, its mention and its object."""
+        found, review = parses.candidates[chosen], parses.review_of_candidate[chosen]
+        item_ids = parses.batch["item_id"].to_pylist()
+        items = list(map(self.catalogue.item, item_ids))
+        objects = list(map(items.__getitem__, review.tolist()))
+
+        bounds = np.searchsorted(review, np.arange(len(parses) + 1)).tolist()
+        numbers = np.unique(review).tolist()
+        texts = [parses.documents[number] for number in numbers]
+        named = found["feature_start"] != NO_FEATURE
+        starts, ends = (
+            np.where(named, found[f"feature_{side}"], found[f"opinion_{side}"]) for side in ("start", "end")
+        )
+        sentences, sentence_bounds = parses.sentences
+        compares = (found["flags"] & (Flag.COMPARATIVE | Flag.NEGATED) == Flag.COMPARATIVE) & (signs != 0)
+        comparatives = np.where(compares, found["opinion_start"], NOT_COMPARATIVE)
+        contested = {}
+        for number, text, refers in zip(
+            numbers, texts, references(texts, [item_ids[n] for n in numbers], language, self.catalogue), strict=True
+        ):
+            if refers:
+                own = slice(bounds[number], bounds[number + 1])
+                sentence_starts = sentences["start"][sentence_bounds[number] : sentence_bounds[number + 1]].tolist()
+                aspects = list(zip(starts[own].tolist(), ends[own].tolist(), strict=True))
+                contested[own.start] = Review(
+                    text,
+                    sentence_starts,
+                    items[number],
+                    refers,
+                    aspects,
+                    signs[own].tolist(),
+                    comparatives[own].tolist(),
+                )
+        derived = []
+        for first, aligned in zip(contested, align_reviews(list(contested.values()), self.aligner), strict=True):
+            for place, (named_object, others) in aligned.items():
+                objects[first + place] = named_object
+                derived += [(first + place, other) for other in others if other.id is not None]
+        return objects, derived
+
+
+def _numbered(values: Sequence[Hashable]) -> Array:
+    numbers = {value: number for number, value in enumerate(set(values))}
+    return np.fromiter(map(numbers.__getitem__, values), np.int64, len(values))
+
+
+def _are_first(*keys: Array) -> Array:
+    """Whether each row is the first with its keys."""
+    order, first = np.lexsort(keys), np.ones(len(keys[0]), bool)
+    first[order[1:]] = np.any([np.diff(key[order]) != 0 for key in keys], axis=0)
+    return first
+
+
+def _spans(starts: Array, ends: Array, shift: Array) -> pa.Array:
+    given = starts != NO_FEATURE
+    values = np.column_stack([starts - shift, ends - shift])[given].ravel().astype(np.int32)
+    return pa.ListArray.from_arrays(pa.array(bounds_of(2 * given), pa.int32()), values, mask=pa.array(~given))
+
+
+def _sentences(parses: Parses, chosen: Array) -> tuple[list[str], Array]:
+    """With where each starts in its document."""
+    found, documents = parses.candidates[chosen], parses.documents
+    spans = parses.sentences[0][parses.count_up(Mark.OPENS_SENTENCE)[parses.opinion_tokens[chosen]] - 1]
+    starts = np.maximum(spans["start"], found["opinion_start"] - _CONTEXT).tolist()
+    ends = np.minimum(spans["end"], found["opinion_end"] + _CONTEXT).tolist()
+    reviews = parses.review_of_candidate[chosen].tolist()
+    sentences = [
+        documents[review][start:end].rstrip() for review, start, end in zip(reviews, starts, ends, strict=True)
+    ]
+    stripped = list(map(str.lstrip, sentences))
+    return stripped, np.array(starts, np.int64) + list(map(len, sentences)) - np.array(
+        list(map(len, stripped)), np.int64
+    )

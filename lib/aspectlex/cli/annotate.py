@@ -1,0 +1,35 @@
+"""`annotate`."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from typing import Any
+
+from aspectlex.applying.annotate import Annotator, input_products
+from aspectlex.base.progress import Progress
+from aspectlex.base.writing import write_json_lines
+from aspectlex.cli.arguments import RUN, add_common
+from aspectlex.cli.loading import model_and_settings
+from aspectlex.cli.targets import check_target
+from aspectlex.reading.local import LocalReviews
+from aspectlex.reading.products import read_products
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_common(parser, "inputs --products --domain --config --set")
+    parser.add_argument("--lexicon", required=True, metavar="DIR", help=RUN)
+    parser.add_argument("--to", required=True, metavar="FILE.jsonl")
+
+
+def run(args: Namespace) -> None:
+    check_target(args.to, None, args.inputs)
+    model, settings = model_and_settings(args)
+    reviews = LocalReviews.of_files(args.inputs, settings.input)
+    products = read_products(args.products, settings.input) + input_products(reviews, settings)
+
+    def records() -> Iterator[dict[str, Any]]:
+        yield from Annotator(model, settings, products, args.domain).annotate_all(reviews)
+        reviews.account.check()
+
+    with Progress(lambda: f"({reviews.account.used:,} reviews)").step("annotate"):
+        write_json_lines(args.to, records())
+    print(*reviews.account.lines(), f"Wrote {args.to}", sep="\n")

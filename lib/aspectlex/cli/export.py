@@ -1,0 +1,121 @@
+"""`export`."""
+
+from argparse import ArgumentParser, Namespace
+from collections import Counter
+from contextlib import closing
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from aspectlex.base.errors import UserError
+from aspectlex.base.progress import Progress
+from aspectlex.base.schemas import TABLES
+from aspectlex.base.writing import write_lines, write_table
+from aspectlex.cli.arguments import add_common
+from aspectlex.cli.targets import check_target
+from aspectlex.store.runs import CORPUS, Run
+
+_FORMATS = ("sentires-lexicon", "sentires-input", "sentires-profile", "sentires-guide", "peter", "cornac")
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_common(parser, "run --domain --products --config --set")
+    what = parser.add_mutually_exclusive_group(required=True)
+    what.add_argument("--table", choices=TABLES)
+    what.add_argument("--format", choices=_FORMATS)
+    parser.add_argument("--to", required=True, metavar="PATH", help="for a table: .jsonl, .csv, .parquet or .xlsx")
+    parser.add_argument("--reviews", nargs="+", metavar="INPUT", help="export these reviews in place of the run's own")
+    for who in ("user", "item"):
+        parser.add_argument(f"--min-{who}-reviews", type=int, default=1, metavar="N", help=f"drop {who}s with fewer")
+
+
+def _in_domain(rows: pa.RecordBatch, domain: str | None) -> pa.RecordBatch:
+    return rows.filter(pc.equal(rows["domain"], domain)) if domain else rows
+
+
+def _table(run: Run, args: Namespace) -> str:
+    count, schema = 0, run.schema(args.table)
+
+    def counted(rows: pa.RecordBatch) -> pa.RecordBatch:
+        nonlocal count
+        count += len(rows := _in_domain(rows, args.domain if "domain" in schema.names else None))
+        return rows
+
+    write_table(args.to, schema, map(counted, run.batches(args.table)))
+    return f"Wrote {count:,} rows to {args.to}"
+
+
+def _sentires_lexicon(run: Run, args: Namespace) -> str:
+    from aspectlex.applying.annotate import choose_domain
+    from aspectlex.outputs.exports.formats import sentires_lexicon
+
+    if (domain := choose_domain(run.model, args.domain)) is None:
+        raise UserError("the run has several domains: choose one with --domain")
+    orders = Counter[tuple[str, str, bool]]()
+    for batch in run.batches("mentions", ["domain", "feature", "opinion", "derived", "feature_span", "opinion_span"]):
+        rows = _in_domain(batch.filter(pc.invert(batch["derived"])), domain)
+        first = pc.less(*(pc.list_element(rows[span], 0) for span in ("feature_span", "opinion_span")))
+        orders.update(zip(rows["feature"].to_pylist(), rows["opinion"].to_pylist(), first.to_pylist(), strict=True))
+    batches = run.batches("lexicon", ["domain", "feature", "opinion", "polarity"])
+    entries = [entry for batch in batches for entry in _in_domain(batch, domain).to_pylist()]
+    write_lines(args.to, lines := list(sentires_lexicon(entries, orders)))
+    return f"Wrote {len(lines):,} pairs to {args.to}. Dropped {len(entries) - len(lines):,} neutral ones"
+
+
+def _reviews(run: Run, args: Namespace) -> str:
+    from aspectlex.alignment.catalogue import Product
+    from aspectlex.applying.annotate import Annotator, input_products
+    from aspectlex.base.settings import load_settings
+    from aspectlex.outputs.exports.formats import FORMATS
+    from aspectlex.outputs.exports.spool import Spool, own_opinions
+    from aspectlex.reading.account import listing
+    from aspectlex.reading.local import LocalReviews
+    from aspectlex.reading.products import read_products
+
+    settings, chosen = load_settings(args.config, args.set, run.inherited_settings()), FORMATS[args.format]
+    lines: list[str] = []
+    products = read_products(args.products, settings.input)
+    if "products" in run.manifest.get("files", {}):
+        products += [Product(**row) for row in run.table("products").to_pylist()]
+    if args.reviews:
+        reviews = LocalReviews.of_files(args.reviews, settings.input)
+        annotator = Annotator(run.model, settings, products + input_products(reviews, settings), args.domain)
+        usable = (batch.filter(batch["reason"].is_null()) for batch in reviews)
+        annotated = ((rows, annotator.annotate(rows)) for rows in usable)
+    else:
+        annotator = Annotator(run.model, settings, products, args.domain)
+        stored = (_in_domain(batch, args.domain) for batch in run.batches(CORPUS, rows=4000))
+        annotated = ((rows, annotator.annotate_parsed(rows)) for rows in stored)
+    spool = Spool()
+    with closing(spool.database):
+        for rows, records in annotated:
+            items = zip(records, rows["item_id"].to_pylist(), strict=True)
+            if "id_is_derived" in rows.schema.names:  # equal rows with no id are no repeats
+                rows = rows.set_column(0, "review_id", pc.if_else(rows["id_is_derived"], None, rows["review_id"]))
+            spool.add(rows, (own_opinions(record["mentions"], item, annotator.catalogue) for record, item in items))
+        if args.reviews:
+            reviews.account.check()
+            lines += reviews.account.lines()
+            spool.drop_repeated_ids()
+        for needed in chosen.needs:
+            spool.drop(f"with no {needed}", "opinions = '[]'" if needed == "opinions" else f"{needed} IS NULL")
+        spool.keep_core(args.min_user_reviews, args.min_item_reviews)
+        dropped = f"{spool.dropped.total():,}" + (f" ({listing(spool.dropped)})" if spool.dropped else "")
+        if not (count := len(spool)):
+            raise UserError(f"no review is left to export: dropped {dropped}")
+        chosen.write(spool, args.to)
+    merged = f". Merged {spool.merged:,} into a later review by the same user of the same item" if spool.merged else ""
+    return "\n".join([*lines, f"Wrote {count:,} reviews to {args.to}. Dropped {dropped}{merged}"])
+
+
+def run(args: Namespace) -> None:
+    write = _table if args.table else _sentires_lexicon if args.format == "sentires-lexicon" else _reviews
+    if write is not _reviews and (args.reviews or args.min_user_reviews > 1 or args.min_item_reviews > 1):
+        raise UserError("--reviews and the minimum counts apply only to a --format that holds reviews")
+    run = Run(args.run)
+    check_target(args.to, run, args.reviews or [])
+    if args.domain and args.domain not in {domain for _, domain in run.model.lexicons}:
+        raise UserError(f"the run has no domain {args.domain!r}")
+    with Progress().step("export"):
+        done = write(run, args)
+    print(done)

@@ -1,0 +1,121 @@
+"""`refresh`."""
+
+import json
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from aspectlex.base.errors import UNEXPECTED, UserError
+from aspectlex.base.locations import LocalFiles, absolute, files_under, is_local
+from aspectlex.base.passwords import without_passwords
+from aspectlex.base.schemas import STAGES
+from aspectlex.base.settings import load_settings
+from aspectlex.cli.arguments import SPARK, add_common
+from aspectlex.cli.session import session_for, spark_settings
+from aspectlex.spark.session import start_java
+
+_LEXICONS_SHOWN = 10
+_SUMMARY_KEYS = ("run", "previous_run", "location", "counts", "columns", "lexicons", "reused", "seconds")
+_LONG_JOB_BYTES = 150 << 20
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_common(parser, f"--products --config --set {SPARK}")
+    parser.add_argument("inputs", nargs="+", metavar="INPUT", help="files, folders, globs, table:NAME or a jdbc: URL")
+    parser.add_argument("--out", required=True, metavar="DIR", help="where runs are kept")
+    parser.add_argument("--append", action="store_true", help="add or replace reviews by id, and keep the others")
+    parser.add_argument("--lexicon", metavar="DIR", help="apply this run's lexicon in place of learning one")
+    parser.add_argument("--overrides", metavar="FILE", help="an analyst's corrections, as TOML")
+    parser.add_argument("--force", action="store_true", help="publish even if the input or the lexicon collapsed")
+    parser.add_argument("--publish", metavar="DATABASE", help="also publish the tables in Spark's catalog")
+    parser.add_argument("--summary", metavar="FILE.json", help="write the outcome here, also of a failure")
+    parser.add_argument("--stage", choices=STAGES, help="run only this stage")
+
+
+def _outcome(state: dict[str, Any], args: Namespace) -> Iterator[str]:
+    from aspectlex.reading.account import listing
+    from aspectlex.store.runs import REPORT
+
+    counts, lexicons = state["counts"], state["lexicons"]
+    if args.stage in (None, "parse"):
+        yield f"Parsed {counts['parsed']:,} of the corpus's {counts['corpus']:,} reviews"
+    if args.stage in (None, "learn"):
+        if counts.get("copies"):
+            yield f"Copies of other reviews, which do not count in the lexicon: {counts['copies']:,}"
+        for lexicon in lexicons[:_LEXICONS_SHOWN]:
+            name = f"{lexicon['language']}/{lexicon['domain']}"
+            yield f"Lexicon {name}: {listing(lexicon['pairs'])} pairs for {lexicon['reviews']:,} reviews"
+        if len(lexicons) > _LEXICONS_SHOWN:
+            yield f"and {len(lexicons) - _LEXICONS_SHOWN:,} smaller lexicons"
+        if stopped := sum(not lexicon["solver"]["converged"] for lexicon in lexicons if lexicon["solver"]):
+            yield f"The solver stopped at solver.max_iterations, unconverged, on {stopped} of {len(lexicons)} lexicons"
+    if args.stage in (None, "publish"):
+        yield f"Aligned {counts['mentions']:,} mentions. Run {state['run']} is now current in {args.out}"
+        yield f"Report: {state['location']}/{REPORT}"
+    else:
+        yield f"Run {state['run']} has finished its {args.stage} stage"
+
+
+def _may_be_long(inputs: list[str]) -> bool:
+    """What is not a local file cannot be measured before Spark starts."""
+    local = LocalFiles()
+    with suppress(OSError):  # the reader will say what is wrong
+        found = [local.matches(absolute(name)) if is_local(absolute(name)) else [] for name in inputs]
+        sizes = (entry.size for matches in found for match in matches for entry in files_under(local, match))
+        return not all(found) or sum(sizes) >= _LONG_JOB_BYTES
+    return False
+
+
+def _refresh(args: Namespace, state: dict[str, Any]) -> None:
+    # The JVM starts while Python imports the rest.
+    started = start_java(args.master, spark_settings(args), _may_be_long(args.inputs))
+    from aspectlex.lexicon.overrides import read_overrides
+    from aspectlex.reading.products import read_products
+    from aspectlex.refresh.job import Request
+    from aspectlex.refresh.pipeline import check_request, refresh
+    from aspectlex.spark.hadoop import qualified
+    from aspectlex.spark.sources import CATALOG_PREFIX
+    from aspectlex.store.runs import Run
+
+    started.result()
+    with session_for(args, bool(args.publish) or any(name.startswith(CATALOG_PREFIX) for name in args.inputs)) as spark:
+        frozen = Run(qualified(spark, args.lexicon)) if args.lexicon else None
+        settings = load_settings(args.config, args.set, frozen.inherited_settings() if frozen else None)
+        request = Request(
+            args.inputs,
+            args.out,
+            settings,
+            read_products(args.products, settings.input),
+            read_overrides(args.overrides) if args.overrides else None,
+            frozen,
+            append=args.append,
+            force=args.force,
+            database=args.publish,
+            stages=[args.stage] if args.stage else STAGES,
+            tell=partial(print, flush=True),
+        )
+        check_request(request)
+        refresh(spark, request, state)
+    print(without_passwords("\n".join(_outcome(state, args))))
+
+
+def run(args: Namespace) -> None:
+    state: dict[str, Any] = {}
+    result: dict[str, Any] = {
+        "status": "staged" if args.stage not in (None, "publish") else "published",
+        "exit_code": 0,
+    }
+    try:
+        _refresh(args, state)
+    except BaseException as error:
+        status, code = (error.status, error.exit_code) if isinstance(error, UserError) else ("failed", UNEXPECTED)
+        result = {"status": status, "exit_code": code, "error": without_passwords(str(error))[:2000]}
+        raise
+    finally:
+        if args.summary:
+            from aspectlex.base.writing import write_lines
+
+            result |= {name: state[name] for name in _SUMMARY_KEYS if name in state}
+            write_lines(args.summary, [without_passwords(json.dumps(result, ensure_ascii=False))])

@@ -1,1 +1,0 @@
-"""A model-written sample of reviews, and what `aspectlex demo` shows of its run."""

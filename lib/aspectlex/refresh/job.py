@@ -1,0 +1,93 @@
+"""What a refresh is asked to do, and what its stages share."""
+
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import pyarrow as pa
+from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql import functions as F
+
+from aspectlex.alignment.catalogue import Catalogue, Product
+from aspectlex.applying.model import Model
+from aspectlex.base.progress import Progress
+from aspectlex.base.schemas import STAGES, LexiconKey, published
+from aspectlex.base.settings import Settings
+from aspectlex.lexicon.overrides import Overrides
+from aspectlex.reading.products import ITEM_COLUMNS, reviewed_products
+from aspectlex.spark.frames import to_arrow
+from aspectlex.spark.parse import corpus_schema
+from aspectlex.spark.tables import Tables
+from aspectlex.store.draft import Draft
+from aspectlex.store.gate import check_gate
+from aspectlex.store.runs import CORPUS, Run, read_model
+
+
+@dataclass
+class Request:
+    inputs: Sequence[str | DataFrame]
+    out: str
+    settings: Settings = field(default_factory=Settings)
+    products: Sequence[Product] = ()
+    overrides: Overrides | None = None
+    frozen: Run | None = None
+    """The run whose lexicon is applied, in place of learning one."""
+    append: bool = False
+    force: bool = False
+    database: str | None = None
+    stages: Sequence[str] = STAGES
+    tell: Callable[[str], None] | None = None
+    """Takes the account of the input. Without it, the refresh prints nothing at all."""
+
+
+@dataclass
+class Job:
+    spark: SparkSession
+    request: Request
+    draft: Draft
+    progress: Progress
+    cleanup: ExitStack
+
+    def __post_init__(self) -> None:
+        self.settings, self.state = self.request.settings, self.draft.state
+        self.tables, self.kept = Tables(self.spark, self.draft), self.settings.input.keep_columns
+        self.corpus_schema = corpus_schema(self.kept)
+
+    def schema(self, table: str) -> pa.Schema:
+        return published(table, self.kept)
+
+    def read(self, table: str) -> DataFrame:
+        return self.tables.read(table, self.corpus_schema if table == CORPUS else self.schema(table))
+
+    def held(self, frame: DataFrame) -> DataFrame:
+        """Cached until the job ends. Once it is computed Spark knows its size, and broadcasts it if it is small."""
+        self.cleanup.callback(frame.unpersist)
+        return frame.persist()
+
+    def check_gate(self, held: str) -> None:
+        if self.draft.base and not self.request.force:
+            check_gate(
+                self.draft.base, self.state["lexicons"], self.settings.gate, self.settings.input.domain_column, held
+            )
+
+    @property
+    def sizes(self) -> dict[LexiconKey, int]:
+        return {(lexicon["language"], lexicon["domain"]): lexicon["reviews"] for lexicon in self.state["lexicons"]}
+
+    @cached_property
+    def products(self) -> list[Product]:
+        """The user's catalogue, then the one that the reviews' own columns form."""
+        if not self.state["names_products"]:
+            return list(self.request.products)
+        named = self.read(CORPUS).where(F.coalesce("item_name", "parent_id").isNotNull())
+        return [*self.request.products, *reviewed_products(to_arrow(named.select(*ITEM_COLUMNS).distinct()))]
+
+    @cached_property
+    def model(self) -> Model:
+        """The learn stage sets it. A later job reads it back."""
+        return read_model(self.draft.location)
+
+    @cached_property
+    def catalogue(self) -> Catalogue:
+        return self.model.catalogue(self.products)

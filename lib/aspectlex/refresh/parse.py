@@ -1,0 +1,193 @@
+"""The parse stage: bring the stored corpus into line with the input, parsing only texts that are not in it."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass
+from functools import reduce
+from operator import xor
+
+import pyarrow as pa
+from pyspark.sql import DataFrame
+from pyspark.sql import functions as F
+
+from aspectlex.base.errors import UserError
+from aspectlex.base.fingerprints import fingerprint
+from aspectlex.base.schemas import LexiconKey
+from aspectlex.reading.account import Account, misread
+from aspectlex.reading.files import file_records
+from aspectlex.reading.records import MALFORMED
+from aspectlex.reading.reviews import UNKNOWN_DOMAIN, ingested_schema
+from aspectlex.refresh.job import Job
+from aspectlex.spark import ingest, parse, sources
+from aspectlex.spark.frames import conformed, together, used
+from aspectlex.spark.tables import FILE_NAME, named
+from aspectlex.store.runs import CORPUS
+from aspectlex.text.versions import parser_fingerprints
+
+DELTA = "delta"
+DELTA_SCHEMA = pa.schema({"review_id": pa.string(), "stored_in": pa.string()})
+"""A row for each stored review that must go, and one with no `stored_in` for each that must come."""
+_INCOMING = "incoming"
+_ROWS_PER_INCOMING_FILE = 25_000
+_LEAST_ROWS_PER_TASK, _ROWS_PER_TASK = 1000, 40_000
+
+
+@dataclass
+class _Incoming:
+    """Tonight's rows. They are written once, so that the source is read once and cannot change midway."""
+
+    job: Job
+    paths: list[str]
+    repeats: DataFrame | None = None
+
+    def rows(self, paths: list[str] | None = None) -> DataFrame:
+        schema = ingested_schema(self.job.settings.input).append(pa.field(ingest.PLACE, pa.int64()))
+        rows = self.job.tables.read(paths or self.paths, schema).drop(FILE_NAME)
+        return rows if self.repeats is None else ingest.with_unique_ids(rows, self.repeats)
+
+    def reviews(self, paths: list[str] | None = None) -> DataFrame:
+        return parse.unparsed(used(self.rows(paths)), self.job.state["parsers"], self.job.kept)
+
+    def add(self, rows: DataFrame) -> None:
+        per_file = min(_ROWS_PER_INCOMING_FILE, self.job.settings.store.commit_every)
+        self.paths += self.job.tables.add(_INCOMING, rows, rows_per_file=per_file)
+
+    def others(self, stored: DataFrame) -> DataFrame:
+        """The stored rows whose ids are not among tonight's."""
+        return stored.join(self.rows().select("review_id"), "review_id", "left_anti")
+
+
+def _check_appendable(job: Job) -> None:
+    base = job.draft.base
+    if base["format_version"] == 1:
+        raise UserError(f"run {base['run']} keeps no corpus to append to: refresh once without --append")
+    for name in ("domain_column", "keep_columns"):
+        if base["settings"]["input"][name] != getattr(job.settings.input, name):
+            raise UserError(f"setting input.{name} differs from the current run's: refresh once without --append")
+
+
+def _take_census(job: Job, incoming: _Incoming, others: DataFrame | None) -> None:
+    """Count tonight's rows, and the corpus that they make with the `others`. Refuse an input that was misread."""
+    rows = incoming.rows() if others is None else incoming.rows().unionByName(others, allowMissingColumns=True)
+    groups, account, sizes = ingest.census(rows).collect(), Account(), Counter[LexiconKey]()
+    for group in groups:
+        if group.reason or group.mapping:
+            account.add(group.reason, group.unread, group.mapping, group.rows)
+        if not group.reason:
+            sizes[group.language, group.domain] += group.rows
+    if (
+        any(group.reason == MALFORMED or not (group.mapping or "text").startswith("text") for group in groups)
+        or not sizes
+    ):
+        for file in ingest.misread_files(incoming.rows()).take(1):
+            records = file_records([file.source_file], job.settings.input)
+            raise misread(records, file.rows, file.malformed, job.settings.input)
+    if others is None or not account.rejected or not sizes:  # a night may hold nothing but deletions
+        account.check()
+    if {domain for _, domain in sizes} == {UNKNOWN_DOMAIN}:
+        raise UserError(f"setting input.domain_column: no review has a value in {job.settings.input.domain_column!r}")
+    if job.request.tell:
+        job.request.tell("\n".join(account.lines()))
+    kept = [group for group in groups if not group.reason]
+    job.state["counts"] |= account.counts() | {"corpus": sizes.total()}
+    job.state |= {
+        "columns": dict(account.mappings.most_common(20)),
+        "corpus": fingerprint(reduce(xor, (group.content for group in kept)), sizes.total(), job.state["parsers"]),
+        "names_products": any(group.named for group in kept),
+        "lexicons": [
+            {"language": language, "domain": domain, "reviews": size}
+            for (language, domain), size in sorted(sizes.items(), key=lambda item: (-item[1], item[0]))
+        ],
+    }
+
+
+def _carry_over(
+    job: Job, incoming: _Incoming, stored_paths: list[str], only_given_ids: bool
+) -> tuple[DataFrame | None, int]:
+    """Keep the stored rows that are still good, and reuse known parses. Returns the ids left to parse, and how many."""
+    tables, schema, wanted = job.tables, job.corpus_schema, incoming.reviews()
+    spare = sorted({path for state in job.draft.others for path in state["files"].get(CORPUS, [])} - set(stored_paths))
+    new_ids, count, file_count, carried, known = None, job.state["counts"]["corpus"], 1, [], []
+    replaced: list[str] = []
+    if stored_paths:
+        stored = tables.read(stored_paths, schema).select(*parse.ROW_KEY, F.col(FILE_NAME).alias("stored_in"))
+        if only_given_ids:
+            stored = stored.join(incoming.rows().select("review_id"), "review_id", "left_semi")
+        both = stored.join(wanted.select(*parse.ROW_KEY, F.lit(True).alias("wanted")), parse.ROW_KEY, "full")
+        tables.write(DELTA, conformed(both.where("stored_in IS NULL OR wanted IS NULL"), DELTA_SCHEMA))
+        delta = tables.read(DELTA, DELTA_SCHEMA)
+        by_file = {row[0]: row[1] for row in delta.groupBy("stored_in").count().collect()}
+        new_ids, gone_ids = (delta.where(f"stored_in IS {test}").select("review_id") for test in ("NULL", "NOT NULL"))
+        count = by_file.pop(None, 0)
+        replaced, file_count = tables.to_rewrite(stored_paths, named(stored_paths, by_file))
+        carried += [tables.read(replaced, schema).join(gone_ids, "review_id", "left_anti")] if replaced else []
+        known += (
+            [tables.read(named(replaced, by_file), schema).join(gone_ids, "review_id", "left_semi")] if by_file else []
+        )
+        wanted = wanted.join(new_ids, "review_id", "left_semi")
+    known += [tables.read(spare, schema)] if spare else []
+    reuses = bool(known and count)
+    if reuses:
+        carried.append(parse.with_known_parses(wanted, reduce(DataFrame.unionByName, known)))
+        file_count = max(file_count, count // _ROWS_PER_TASK)
+    job.draft.files[CORPUS] = [path for path in stored_paths if path not in replaced]
+    if carried:
+        rows = reduce(DataFrame.unionByName, (frame.select(*schema.names) for frame in carried))
+        written = tables.add(CORPUS, rows.coalesce(file_count).sortWithinPartitions(*parse.ORDER))
+        job.draft.files[CORPUS] += written
+        job.draft.commit()
+    if reuses:
+        new_ids = wanted.select("review_id") if new_ids is None else new_ids
+        new_ids = job.held(new_ids.join(tables.read(written, schema).select("review_id"), "review_id", "left_anti"))
+        count = new_ids.count()
+    return new_ids, count
+
+
+def _parse_in_commits(job: Job, incoming: _Incoming, new_ids: DataFrame | None, count: int) -> None:
+    cores = job.spark.sparkContext.defaultParallelism
+    commits = min(math.ceil(count / (job.settings.store.commit_every * cores)), len(incoming.paths))
+    for number in range(commits):
+        rows = incoming.reviews(incoming.paths[number::commits])
+        rows = rows if new_ids is None else rows.join(new_ids, "review_id", "left_semi")
+        share = count // commits
+        tasks = min(math.ceil(share / _LEAST_ROWS_PER_TASK), cores * math.ceil(share / (_ROWS_PER_TASK * cores)))
+        # The shuffle also spreads a file that cannot be split over every core.
+        spread = rows.repartition(max(tasks, 1), "review_id").sortWithinPartitions(*parse.ORDER)
+        job.draft.files[CORPUS] += job.tables.add(CORPUS, parse.with_parses(spread, job.settings.parse.english_parser))
+        job.draft.commit()
+
+
+def run(job: Job) -> None:
+    base, incoming = job.draft.base, _Incoming(job, [])
+    stored_paths = list(base.get("files", {}).get(CORPUS, []))
+    appends = job.request.append and bool(base)
+    job.state |= {"parsers": parser_fingerprints(job.settings.parse.english_parser), "appended": appends}
+    if appends:
+        _check_appendable(job)
+    with job.progress.step("read"):
+        rows = sources.ingested(job.spark, job.request.inputs, job.settings.input)
+        incoming.add(rows.withColumn(ingest.PLACE, F.monotonically_increasing_id()))
+        repeats = job.held(ingest.repeats(incoming.rows()))
+        incoming.repeats = repeats if repeats.count() else None
+        others = incoming.others(job.tables.read(stored_paths, job.corpus_schema)) if appends else None
+        _take_census(job, incoming, others)
+        job.check_gate("this run")
+    with job.progress.step("parse"):
+        rejects = conformed(ingest.rejects(incoming.rows()), job.schema("rejects"))
+        same_parsers = base.get("parsers") == job.state["parsers"]
+        if others is not None and not same_parsers:  # the stored texts must be parsed again too
+            incoming.add(others.select(*parse.unparsed_schema(job.kept).names))
+
+        def write_rejects() -> None:
+            if count := sum(job.state["counts"]["rejects"].values()):
+                job.tables.write("rejects", rejects.coalesce(math.ceil(count / _ROWS_PER_TASK)))
+            else:
+                job.draft.write_table("rejects", job.schema("rejects").empty_table())
+
+        def update_corpus() -> None:
+            new_ids, count = _carry_over(job, incoming, stored_paths, appends and same_parsers)
+            _parse_in_commits(job, incoming, new_ids, count)
+            job.state["counts"]["parsed"] = count
+
+        together(update_corpus, write_rejects)
+        job.draft.drop_superseded()
