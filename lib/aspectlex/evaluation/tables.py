@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from aspectlex.base.errors import UserError
 from aspectlex.base.terminal import printable
 from aspectlex.base.writing import replacing
