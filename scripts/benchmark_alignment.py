@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits
 from aspectlex.alignment import program
 from aspectlex.alignment.aligner import Aligner
 from aspectlex.alignment.catalogue import Catalogue, Product
-from aspectlex.applying.mentions import MentionFinder
+from aspectlex.applying.objects import mention_objects
 from aspectlex.base.settings import Settings
 from aspectlex.reading.products import read_products
 from aspectlex.store.runs import CORPUS, Run
@@ -42,8 +42,10 @@ def time_alignment(run: Run, catalogue_file: str) -> None:
     parses, aligner = Parses(sample.combine_chunks().to_batches()[0]), RecordingAligner.load(Settings().alignment)
     assert isinstance(aligner, RecordingAligner)
     is_mention, signs = run.model.lexicon(("en", "all")).read(parses)
-    finder = MentionFinder(run.model.catalogue(products), aligner)
-    each = timed(partial(finder.align, parses, is_mention.nonzero()[0], signs[is_mention], "en")) / len(sample)
+    catalogue = run.model.catalogue(products)
+    each = timed(
+        partial(mention_objects, parses, is_mention.nonzero()[0], signs[is_mention], "en", catalogue, aligner)
+    ) / len(sample)
 
     programs, solved, solver = aligner.seen[:CBC_PROGRAMS], list[Any](), pulp.COIN_CMD(msg=False)
     cbc = timed(lambda: solved.extend(program.solve_with_pulp(p, solver) for p in programs)) / len(programs)

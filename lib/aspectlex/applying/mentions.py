@@ -7,9 +7,8 @@ import numpy as np
 import pyarrow as pa
 
 from aspectlex.alignment.aligner import Aligner
-from aspectlex.alignment.catalogue import Catalogue, Object
-from aspectlex.alignment.references import references
-from aspectlex.alignment.reviews import NOT_COMPARATIVE, Review, align_reviews
+from aspectlex.alignment.catalogue import Catalogue
+from aspectlex.applying.objects import mention_objects
 from aspectlex.base.arrays import Array, bounds_of
 from aspectlex.base.schemas import MENTION_FIELDS, POLARITY_OF_SIGN
 from aspectlex.lexicon.lookup import Lexicon
@@ -29,7 +28,9 @@ class MentionFinder:
         """Each mention's review, in order, and its `MENTION_FIELDS`. The batch needs title, text and item_id too."""
         is_mention, all_signs = lexicon.read(parses)
         chosen = np.flatnonzero(is_mention)
-        objects, derived = self.align(parses, chosen, all_signs[chosen], lexicon.language)
+        objects, derived = mention_objects(
+            parses, chosen, all_signs[chosen], lexicon.language, self.catalogue, self.aligner
+        )
         rows = np.concatenate([np.arange(len(chosen)), [row for row, _ in derived]]).astype(np.int64)
         order = np.argsort(rows, kind="stable")
         objects += [other for _, other in derived]
@@ -65,49 +66,6 @@ class MentionFinder:
             "counted": _are_first(review, _numbered(objects), feature_numbers, signs) & (signs != 0),
         }
         return review, pa.record_batch(columns, schema=MENTION_FIELDS)
-
-    def align(
-        self, parses: Parses, chosen: Array, signs: Array, language: str
-    ) -> tuple[list[Object], list[tuple[int, Object]]]:
-        """Each mention's object; and for each second side of a comparison, its mention and its object."""
-        found, review = parses.candidates[chosen], parses.review_of_candidate[chosen]
-        item_ids = parses.batch["item_id"].to_pylist()
-        items = list(map(self.catalogue.item, item_ids))
-        objects = list(map(items.__getitem__, review.tolist()))
-
-        bounds = np.searchsorted(review, np.arange(len(parses) + 1)).tolist()
-        numbers = np.unique(review).tolist()
-        texts = [parses.documents[number] for number in numbers]
-        named = found["feature_start"] != NO_FEATURE
-        starts, ends = (
-            np.where(named, found[f"feature_{side}"], found[f"opinion_{side}"]) for side in ("start", "end")
-        )
-        sentences, sentence_bounds = parses.sentences
-        compares = (found["flags"] & (Flag.COMPARATIVE | Flag.NEGATED) == Flag.COMPARATIVE) & (signs != 0)
-        comparatives = np.where(compares, found["opinion_start"], NOT_COMPARATIVE)
-        contested = {}
-        for number, text, refers in zip(
-            numbers, texts, references(texts, [item_ids[n] for n in numbers], language, self.catalogue), strict=True
-        ):
-            if refers:
-                own = slice(bounds[number], bounds[number + 1])
-                sentence_starts = sentences["start"][sentence_bounds[number] : sentence_bounds[number + 1]].tolist()
-                aspects = list(zip(starts[own].tolist(), ends[own].tolist(), strict=True))
-                contested[own.start] = Review(
-                    text,
-                    sentence_starts,
-                    items[number],
-                    refers,
-                    aspects,
-                    signs[own].tolist(),
-                    comparatives[own].tolist(),
-                )
-        derived = []
-        for first, aligned in zip(contested, align_reviews(list(contested.values()), self.aligner), strict=True):
-            for place, (named_object, others) in aligned.items():
-                objects[first + place] = named_object
-                derived += [(first + place, other) for other in others if other.id is not None]
-        return objects, derived
 
 
 def _numbered(values: Sequence[Hashable]) -> Array:
