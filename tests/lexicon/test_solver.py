@@ -6,6 +6,7 @@ from scipy import sparse
 from scipy.optimize import minimize
 
 from aspectlex.base.settings import ObjectiveSettings, Settings, load_settings
+from aspectlex.lexicon import solver
 from aspectlex.lexicon.entries import Problem
 from aspectlex.lexicon.objective import pull_towards, tie, total, weighted
 from aspectlex.lexicon.solver import Quadratic, solve, updates
@@ -75,6 +76,26 @@ def test_the_update_alone_never_raises_the_objective_and_nears_the_optimum(seed)
     values = [problem.value(x) for x, _ in islice(updates(problem, start), 1500)]
     assert (np.diff(values) <= 1e-12).all()
     assert values[-1] == pytest.approx(problem.value(general_solver(problem)), abs=0.01)
+
+
+def test_the_papers_settings_leave_all_the_work_to_the_update(monkeypatch):
+    settings = load_settings("conf/paper.toml")
+    problem = sample_problem(settings)
+    best = general_solver(total(weighted(problem.terms, settings.objective)))
+    scores = best[:, 0] - best[:, 1]
+    monkeypatch.delattr(solver, "cg")
+    _, solution = problem.entries(settings)
+    assert solution.converged
+    assert solution.iterations > 5
+    assert (np.sign(solution.scores) == np.sign(scores))[abs(scores) > 0.1].all()
+
+
+def test_both_starts_reach_one_optimum():
+    problem = total(weighted(sample_problem(Settings()).terms, Settings().objective))
+    solved, plain = solve(problem), solve(problem, "plain", max_iterations=20_000)
+    assert plain.converged
+    assert plain.iterations > 20 * solved.iterations
+    assert plain.scores == pytest.approx(solved.scores, abs=1e-3)
 
 
 def test_an_iteration_limit_is_not_called_convergence():

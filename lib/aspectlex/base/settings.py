@@ -90,6 +90,10 @@ class ObjectiveSettings(Section):
 
 
 class SolverSettings(Section):
+    start: Literal["solved", "plain"] = Field(
+        "solved",
+        description="`solved` finds the optimum by linear solves; `plain` leaves it all to the paper's update.",
+    )
     stop_on: Literal["kkt", "change"] = Field("kkt", description="`change` is the paper's rule, with δ as tolerance.")
     tolerance: float = Field(1e-5, gt=0, description="δ: the solver stops below it.")
     max_iterations: int = Field(2000, ge=1, description="N: the solver stops there, and the run says so.")

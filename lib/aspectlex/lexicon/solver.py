@@ -8,6 +8,9 @@ With S = S⁺ − S⁻ and Q = Q⁺ − Q⁻ split by sign, equation 13 becomes
     X ← X · sqrt( (B + S⁻X + Q⁻XE) / (S⁺X + Q⁺XE) )
 
 which minimises an upper bound that touches the objective at X, and so never raises it.
+
+From a plain start the update does all the work, in hundreds or thousands of steps. By default conjugate gradients find
+the optimum instead, and the update only confirms it, or finishes what they left.
 """
 
 from collections.abc import Iterator
@@ -86,7 +89,7 @@ def _optimum_of(free: Array, problem: Quadratic, start: Array) -> Array:
     return found.reshape(-1, 2)
 
 
-def warm_start(problem: Quadratic) -> Array:
+def solved_start(problem: Quadratic) -> Array:
     """A strictly positive point near the optimum, from linear solves.
 
     Entries that fall below zero are held there and the rest solved again, since the update nears a bound only slowly.
@@ -99,6 +102,14 @@ def warm_start(problem: Quadratic) -> Array:
         if np.array_equal(before, held):
             break
     return np.maximum(x, _FLOOR)
+
+
+def plain_start(problem: Quadratic) -> Array:
+    """Every pair undecided. The paper starts at X₀, whose zeros could never move."""
+    return np.full(problem.target.shape, 0.5)
+
+
+_STARTS = {"solved": solved_start, "plain": plain_start}
 
 
 def updates(problem: Quadratic, x: Array) -> Iterator[tuple[Array, float]]:
@@ -114,14 +125,18 @@ def updates(problem: Quadratic, x: Array) -> Iterator[tuple[Array, float]]:
 
 
 def solve(
-    problem: Quadratic, tolerance: float = 1e-5, max_iterations: int = 2000, stop_on: Literal["kkt", "change"] = "kkt"
+    problem: Quadratic,
+    start: Literal["solved", "plain"] = "solved",
+    tolerance: float = 1e-5,
+    max_iterations: int = 2000,
+    stop_on: Literal["kkt", "change"] = "kkt",
 ) -> Solution:
     """`same` needs a positive diagonal, which a ridge gives.
 
     Stopping on "change" is the paper's rule: the squared norm of the last step is below its δ.
     """
     previous = None
-    for iteration, (x, residual) in enumerate(updates(problem, warm_start(problem))):
+    for iteration, (x, residual) in enumerate(updates(problem, _STARTS[start](problem))):
         change = np.inf if previous is None else np.sum((x - previous) ** 2)
         converged = previous is not None and (residual if stop_on == "kkt" else change) < tolerance
         if converged or iteration == max_iterations:
