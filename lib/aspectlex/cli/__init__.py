@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from aspectlex.base.errors import UNEXPECTED, UserError
-from aspectlex.base.passwords import without_passwords
+from aspectlex.base.passwords import redacted, without_passwords
 from aspectlex.base.terminal import printable
 
 COMMANDS = {
@@ -31,17 +31,20 @@ COMMANDS = {
 
 def parsed_arguments(arguments: Sequence[str] | None) -> Namespace:
     arguments = sys.argv[1:] if arguments is None else arguments
-    parser = ArgumentParser("aspectlex", description="Learn what reviews say about which part of which product.")
+    summary = "Learn what reviews say about which part of which product."
+    # A shortened option would change its meaning whenever an option is added.
+    parser = ArgumentParser("aspectlex", description=summary, allow_abbrev=False)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for name, purpose in COMMANDS.items():
-        command = commands.add_parser(name, help=purpose, description=purpose)
+        command = commands.add_parser(name, help=purpose, description=purpose, allow_abbrev=False)
         if name in arguments[:1]:
             module = import_module(f"aspectlex.cli.{name.replace('-', '_')}")
             module.add_arguments(command)
             command.set_defaults(handler=module.run)
     args, unknown = parser.parse_known_args(arguments)
     if unknown:
-        parser.error(without_passwords(f"unrecognized arguments: {' '.join(unknown)}"))
+        names = (argument.partition("=")[0] for argument in redacted(unknown))  # a value may be a password
+        parser.error(f"unrecognized arguments: {' '.join(names)}")
     return args
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from aspectlex.base.errors import UNEXPECTED, UserError
 from aspectlex.base.locations import LocalFiles, absolute, files_under, is_local
-from aspectlex.base.passwords import without_passwords
+from aspectlex.base.passwords import redacted, without_passwords
 from aspectlex.base.schemas import STAGES
 from aspectlex.base.settings import load_settings
 from aspectlex.cli.arguments import SPARK, add_common
@@ -118,4 +118,4 @@ def run(args: Namespace) -> None:
             from aspectlex.base.writing import write_lines
 
             result |= {name: state[name] for name in _SUMMARY_KEYS if name in state}
-            write_lines(args.summary, [without_passwords(json.dumps(result, ensure_ascii=False))])
+            write_lines(args.summary, [json.dumps(redacted(result), ensure_ascii=False)])

@@ -99,7 +99,10 @@ def partition_values(name: str) -> dict[str, str | None]:
 def with_partition_values(records: Iterable[Record], name: str) -> Iterable[Record]:
     if not (values := partition_values(name)):
         return records
-    return (r if r.fields is None else r._replace(fields=values | r.fields) for r in records)
+    return (
+        r if r.fields is None else r._replace(fields=values | r.fields, from_folders=tuple(values.keys() - r.fields))
+        for r in records
+    )
 
 
 def table_records(name: str, batches: Iterable[pa.RecordBatch]) -> Iterator[Record]:

@@ -27,6 +27,8 @@ class Record(NamedTuple):
     raw: str = ""
     cause: str = ""
     has_invalid_bytes: bool = False
+    from_folders: tuple[str, ...] = ()
+    """The names among its fields that folders such as `category=toys` gave."""
 
     @property
     def source(self) -> str:

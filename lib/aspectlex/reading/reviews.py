@@ -21,6 +21,8 @@ from aspectlex.text.language import UNSUPPORTED, language_of
 from aspectlex.text.parses import PARSE_SCHEMA, document
 
 NO_TEXT_COLUMN, EMPTY, OTHER_LANGUAGE, REPEATED_ID = "no text column", "empty", "unsupported language", "repeated id"
+DELETION = "deletion"
+"""The reason of an appended row that deletes the stored review with its id."""
 UNKNOWN_DOMAIN = "(none)"
 INVALID_BYTES = "invalid_bytes"
 
@@ -68,10 +70,20 @@ def _remembered(read: Callable[[Any], Any]) -> Callable[[Any], Any]:
     return lru_cache(maxsize=16_384, typed=True)(read)
 
 
+def _deletes(record: Record, columns: dict[str, str]) -> bool:
+    """Of a row with an id and no text. One that lost its text to a renamed key or a null must not cost a review."""
+    fields = record.fields or {}
+    if "text" in columns and fields[columns["text"]] == "":
+        return True
+    allowed = {columns["review_id"], columns.get("date"), *record.from_folders}
+    return all(name in allowed or values.is_missing(value) for name, value in fields.items())
+
+
 class _FileReader:
     """Reads one file's records, under the conventions that its first ones show."""
 
-    def __init__(self, first: list[Record], settings: InputSettings) -> None:
+    def __init__(self, first: list[Record], settings: InputSettings, appends: bool) -> None:
+        self._appends = appends
         self._settings, self._file = settings, as_text(first[0].file)
         self._mappings: dict[tuple[str, ...], tuple[Mapping, str]] = {}
 
@@ -129,6 +141,8 @@ class _FileReader:
         row["review_id"], row["mapping"] = row["review_id"] or f"{digest:016x}", described
         if len(text) > settings.max_characters:
             row["reason"] = TOO_LONG
+        elif not text.strip() and self._appends and not row["id_is_derived"] and _deletes(record, mapping.columns):
+            row["reason"] = DELETION
         elif not text.strip():
             row["reason"] = EMPTY if "text" in mapping.columns else NO_TEXT_COLUMN
         elif (language := language_of(text)) == UNSUPPORTED:
@@ -149,7 +163,7 @@ class _FileReader:
         return row
 
 
-def _rows(records: Iterable[Record], settings: InputSettings) -> Iterator[dict[str, Any]]:
+def _rows(records: Iterable[Record], settings: InputSettings, appends: bool) -> Iterator[dict[str, Any]]:
     for _, of_file in groupby(records, lambda record: record.file):
         first, length = [], 0
         for record in islice(of_file, _LOOK_AHEAD):
@@ -157,12 +171,14 @@ def _rows(records: Iterable[Record], settings: InputSettings) -> Iterator[dict[s
             length += sum(len(value) for value in (record.fields or {}).values() if type(value) is str)
             if length > _BATCH_CHARACTERS:
                 break
-        yield from map(_FileReader(first, settings), chain(first, of_file))
+        yield from map(_FileReader(first, settings, appends), chain(first, of_file))
 
 
-def review_batches(records: Iterable[Record], settings: InputSettings) -> Iterator[pa.RecordBatch]:
+def review_batches(
+    records: Iterable[Record], settings: InputSettings, appends: bool = False
+) -> Iterator[pa.RecordBatch]:
     schema, batch, length = ingested_schema(settings), [], 0
-    for row in _rows(records, settings):
+    for row in _rows(records, settings, appends):
         batch.append(row)
         length += len(row.get("text") or "")
         if len(batch) == _BATCH_ROWS or length > _BATCH_CHARACTERS:

@@ -5,7 +5,7 @@ from pyspark.sql import functions as F
 
 from aspectlex.reading.account import GROUPS, is_misread
 from aspectlex.reading.records import LONGEST_REJECT, MALFORMED
-from aspectlex.reading.reviews import REPEATED_ID
+from aspectlex.reading.reviews import DELETION, REPEATED_ID
 from aspectlex.spark.frames import LEXICON, used
 
 PLACE = "_place"
@@ -55,7 +55,7 @@ def misread_files(ingested: DataFrame) -> DataFrame:
     tallies = ingested.groupBy("source_file").agg(
         F.count("*").alias("rows"),
         count(F.col("reason") == MALFORMED).alias("malformed"),
-        count(F.col("mapping").startswith("text")).alias("with_text"),
+        count(F.col("mapping").startswith("text") | (F.col("reason") == DELETION)).alias("with_text"),
     )
     return tallies.where(is_misread(F.col("rows"), F.col("malformed"), F.col("with_text"))).orderBy("source_file")
 

@@ -11,15 +11,17 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from aspectlex.applying.model import unstacked
+from aspectlex.base.settings import InputSettings
 from aspectlex.outputs.report import MOST_BYTES, MOST_DOMAINS, MOST_FEATURES, MOST_PRODUCTS
 from aspectlex.outputs.report.findings import Row, domain_findings
 from aspectlex.outputs.report.groups import suggested_groups
 from aspectlex.outputs.report.reasons import MEANINGS, main_parts
+from aspectlex.outputs.report.rejects import shown_rejects
 from aspectlex.store.runs import Run
 
 _MOST_ENTRIES = 12_000
 _FLIPPING_WORDS, _FEATURES_PER_SIDE, _SURE = 40, 5, 0.85
-_CHANGES_SHOWN, _REJECTS_SHOWN, _REJECTS_READ = 100, 5, 20_000
+_CHANGES_SHOWN = 100
 
 
 def _script_json(value: Any) -> str:
@@ -75,14 +77,6 @@ def _add_lexicon(domain: Row, lexicons: list[pa.Table]) -> Iterator[list[Any]]:
     )
 
 
-def _rejects(run: Run) -> list[Row]:
-    shown, seen = [], Counter[str]()
-    for row in islice((row for batch in run.batches("rejects", rows=1000) for row in batch.to_pylist()), _REJECTS_READ):
-        seen[row["reason"]] += 1
-        shown += [row | {"row": (row["row"] or "")[:300]}] * (seen[row["reason"]] <= _REJECTS_SHOWN)
-    return shown
-
-
 def report_data(run: Run, room: int) -> Row:
     """Lexicon entries are added, from each domain in turn, while the whole stays within `room` bytes."""
     by_domain: dict[str, list[Row]] = defaultdict(list)
@@ -102,7 +96,7 @@ def report_data(run: Run, room: int) -> Row:
         "allDomains": len({lexicon["domain"] for lexicon in run.manifest["lexicons"]}),
         "limits": {"domains": MOST_DOMAINS, "features": MOST_FEATURES, "products": MOST_PRODUCTS},
         "meanings": MEANINGS,
-        "rejects": _rejects(run),
+        "rejects": shown_rejects(run, InputSettings(**run.manifest["settings"]["input"])),
         "domains": domains,
     }
     room -= len(_script_json(data).encode())
