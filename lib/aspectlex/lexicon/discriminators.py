@@ -7,25 +7,24 @@ import numpy as np
 
 from aspectlex.base.arrays import Array, shifted
 from aspectlex.text.candidates import Mark
+from aspectlex.text.languages import language_named
 from aspectlex.text.parses import Parses
 from aspectlex.text.tokens import word_hash
 
 _PRODUCT_NOUNS = 3
-_POINTERS = {"en": ["this"], "zh": ["这个", "这款", "这家", "这本", "这台"]}
-_TEMPLATES = {"en": ["of the {}", "of this {}", "{} has", "{} 's", "{} comes with", "{} with"], "zh": ["{}的", "{}有"]}
 
 
 def product_nouns(parses: Parses, language: str) -> list[str]:
     """What reviewers call the product: the nouns that most often follow "this"."""
-    pointed_at = shifted(np.isin(parses.hashes, [word_hash(word) for word in _POINTERS[language]]), 1)
+    pointed_at = shifted(np.isin(parses.hashes, [word_hash(word) for word in language_named(language).pointers]), 1)
     chosen = pointed_at[parses.has(Mark.ENDS_PHRASE)]
     counts = Counter(parses.strings("phrases").filter(chosen).to_pylist())
-    nouns = [noun for noun in counts if noun not in ("one", "thing", "time", "review")]
+    nouns = [noun for noun in counts if noun not in language_named(language).empty_nouns]
     return sorted(nouns, key=lambda noun: (-counts[noun], noun))[:_PRODUCT_NOUNS]
 
 
 def discriminators_for(nouns: Sequence[str], language: str) -> list[str]:
-    return [template.format(noun) for noun in nouns for template in _TEMPLATES[language]]
+    return [template.format(noun) for noun in nouns for template in language_named(language).discriminators]
 
 
 def clauses_with(parses: Parses, phrases: Sequence[Sequence[int]]) -> Array:

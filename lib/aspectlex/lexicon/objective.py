@@ -22,7 +22,7 @@ from aspectlex.lexicon.evidence import SCALE, VOTES, Evidence
 from aspectlex.lexicon.nodes import UNKNOWN, Nodes
 from aspectlex.lexicon.solver import Quadratic
 from aspectlex.text.candidates import ABSENT
-from aspectlex.text.en.grammar import plain_forms
+from aspectlex.text.languages import language_named
 
 _PLAIN_FORM_WEIGHT = 8.0
 _NEGATED_CLAUSE_WEIGHT = 0.3  # a negator makes a clause read as negative, whatever it negates
@@ -76,7 +76,7 @@ def _shared_opinion(nodes: Nodes) -> Quadratic:
     n, opinions = len(nodes), nodes.table["opinion"].combine_chunks()
     features, distinct = pc.fill_null(nodes.table["feature"], "").combine_chunks(), opinions.dictionary_encode()
     words = distinct.dictionary.to_pylist()
-    known = set(words)
+    known, plain_forms = set(words), language_named(nodes.language).plain_forms
     plain = pa.array([next((form for form in plain_forms(word) if form in known), "") for word in words], pa.string())
     links = sparse.csr_array((n, n))
     for partner, weight in (

@@ -15,7 +15,7 @@ from aspectlex.base.settings import Section, read_toml
 from aspectlex.lexicon.nodes import Nodes
 from aspectlex.text.candidates import BLOCKED
 from aspectlex.text.forms import feature_forms, plain_form
-from aspectlex.text.language import language_of
+from aspectlex.text.languages import language_writing
 from aspectlex.text.wordlists import SIGNS
 
 
@@ -45,7 +45,7 @@ class Rules:
             if row["feature"] != BLOCKED:
                 rows[row["feature"], row["opinion"]] = row
         for feature, opinion in self.listed:
-            if language_of(feature + opinion) == nodes.language and not any(
+            if language_writing(feature + opinion).code == nodes.language and not any(
                 (f, opinion) in rows for f in feature_forms(feature)
             ):
                 rows[feature, opinion] = {"feature": feature, "opinion": opinion, "count": 0}

@@ -8,6 +8,7 @@ import numpy as np
 from aspectlex.base.arrays import Array
 from aspectlex.lexicon.discriminators import product_nouns
 from aspectlex.lexicon.self_training import SelfTrained, self_train
+from aspectlex.text.languages import language_named
 from aspectlex.text.parses import Parses
 
 GOOD_STARS = 4
@@ -38,7 +39,7 @@ class ReviewModel:
             return np.tanh(self.linear.review_margins(parses))
         from aspectlex.lexicon.paper_classifiers import hu_liu_scores, seed_scores
 
-        if self.linear.language == "en":
+        if language_named(self.linear.language).paper_classifier == "word_list":
             return np.tanh(hu_liu_scores(parses))
         return np.tanh(seed_scores(parses.documents, self.seed_items, self.seed_weights))
 
@@ -63,7 +64,7 @@ class ReviewModel:
 
 def train_review_model(sample: Parses, language: str, stars: Array, use_paper: bool) -> ReviewModel:
     items, weights = np.zeros(0, np.uint32), np.zeros(0)
-    if use_paper and language == "zh":
+    if use_paper and language_named(language).paper_classifier == "seeds":
         from aspectlex.lexicon.paper_classifiers import grow_from_seeds
 
         items, weights = grow_from_seeds(sample.documents)

@@ -6,7 +6,7 @@ import numpy as np
 
 from aspectlex.base.arrays import Array, shifted
 from aspectlex.text.candidates import Mark
-from aspectlex.text.en.grammar import ATTITUDE_VERBS, EVENT_VERBS
+from aspectlex.text.languages import language_named
 from aspectlex.text.parses import Parses
 from aspectlex.text.tokens import word_hash
 from aspectlex.text.wordlists import general_words, shipped_lists
@@ -34,7 +34,7 @@ class WordSigns:
 @cache
 def verdict_words(language: str) -> WordSigns:
     signs = general_words(language)
-    forms = {form: signs[verb] for form, verb in (ATTITUDE_VERBS | EVENT_VERBS).items()} if language == "en" else {}
+    forms = {form: signs[verb] for form, verb in language_named(language).listed_verbs().items()}
     return WordSigns(signs | forms | shipped_lists(language)["verdicts"])
 
 

@@ -33,7 +33,6 @@ class Mark:
     AND: Final = 16
     BUT: Final = 32
     NEGATOR: Final = 64
-    COMPARES: Final = 128
 
 
 NO_FEATURE = -1

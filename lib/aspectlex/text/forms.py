@@ -2,16 +2,15 @@
 
 import unicodedata
 
-from aspectlex.text.en.grammar import singular
-from aspectlex.text.zh.script import simplified
+from aspectlex.text.languages import language_writing
 
 
 def plain_form(phrase: str) -> str:
     phrase = " ".join(unicodedata.normalize("NFKC", phrase).lower().split())
-    return phrase if phrase.isascii() else simplified(phrase)
+    return language_writing(phrase).respelt(phrase)
 
 
 def feature_forms(phrase: str) -> list[str]:
-    """As written, then as a singular. Only the parser knows that "lens" is no plural, so both are tried."""
+    """As written, then as a singular. Only the context shows that "lens" is no plural, so both are tried."""
     *first, last = plain_form(phrase).split(" ")
-    return list(dict.fromkeys(" ".join([*first, form]) for form in (last, singular(last))))
+    return list(dict.fromkeys(" ".join([*first, form]) for form in (last, language_writing(last).singular(last))))

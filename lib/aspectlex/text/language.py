@@ -4,7 +4,6 @@ import re
 
 from aspectlex.text.wordlists import words
 
-LANGUAGES = ("en", "zh")
 UNSUPPORTED = "other"
 
 _SAMPLE = 400

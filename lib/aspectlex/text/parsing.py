@@ -1,44 +1,31 @@
 """Parse reviews of any supported language. The result depends on the text and the parser alone."""
 
 from collections.abc import Sequence
-from importlib import import_module
 from itertools import pairwise
-from typing import Protocol
+from threading import Lock
 
 import numpy as np
 import pyarrow as pa
 
-from aspectlex.text.candidates import Analysis
-from aspectlex.text.language import LANGUAGES
+from aspectlex.text.languages import LANGUAGES, Analyser, language_named
 from aspectlex.text.parses import PARSE_SCHEMA, Parses, encode
-from aspectlex.text.tokens import Vocabulary
 
 _BATCH_CHARACTERS = 400_000
 _MOST_SPELLINGS = 400_000
 
 
-class Analyser(Protocol):
-    vocabulary: Vocabulary
-
-    def __call__(self, texts: Sequence[str]) -> Analysis: ...
-
-
 _loaded: dict[tuple[str, str], Analyser] = {}
+_turn = Lock()
+"""An analyser numbers spellings as it meets them, so threads take turns."""
 
 
-def analyser(language: str, english_parser: str = "fast") -> Analyser:
-    """This process's analyser, loaded on first use and renewed before its vocabulary grows large."""
-    key = language, english_parser if language == "en" else ""
-    if key not in _loaded or len(_loaded[key].vocabulary) > _MOST_SPELLINGS:
-        if language == "en":
-            from aspectlex.text.en.analyser import EnglishAnalyser
-
-            _loaded[key] = EnglishAnalyser(english_parser)
-        else:
-            from aspectlex.text.zh.analyser import ChineseAnalyser
-
-            _loaded[key] = ChineseAnalyser()
-    return _loaded[key]
+def _parsed(documents: Sequence[str], language: str, english_parser: str) -> pa.RecordBatch:
+    """By this process's analyser, which is loaded on first use and renewed before its vocabulary grows large."""
+    key = language, english_parser
+    with _turn:
+        if key not in _loaded or len(_loaded[key].vocabulary) > _MOST_SPELLINGS:
+            _loaded[key] = language_named(language).rules(english_parser)
+        return encode(_loaded[key](documents))
 
 
 def parse(documents: Sequence[str], languages: Sequence[str | None], english_parser: str = "fast") -> pa.RecordBatch:
@@ -50,7 +37,7 @@ def parse(documents: Sequence[str], languages: Sequence[str | None], english_par
         order[rows], done = np.arange(done, done + len(rows)), done + len(rows)
         batch_of_row = np.cumsum([len(documents[row]) for row in rows.tolist()]) // _BATCH_CHARACTERS
         for part in np.split(rows, np.flatnonzero(np.diff(batch_of_row)) + 1) if len(rows) else []:
-            batches.append(encode(analyser(language, english_parser)([documents[row] for row in part.tolist()])))
+            batches.append(_parsed([documents[row] for row in part.tolist()], language, english_parser))
     return pa.concat_batches(batches).take(order)
 
 
@@ -62,5 +49,5 @@ def with_parse_columns(reviews: pa.RecordBatch, english_parser: str = "fast") ->
 
 def token_hashes(phrases: Sequence[str], language: str) -> list[list[int]]:
     """Each phrase as it would stand in a parse."""
-    tokens = import_module(f"aspectlex.text.{language}.tokenizer").Tokenizer()(phrases)
+    tokens = language_named(language).tokenizer()(phrases)
     return [tokens.hashes[start:end].tolist() for start, end in pairwise(tokens.bounds)]

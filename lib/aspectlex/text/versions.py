@@ -5,7 +5,7 @@ from importlib.metadata import version
 from importlib.resources import files
 
 from aspectlex.base.fingerprints import contents, fingerprint
-from aspectlex.text.language import LANGUAGES
+from aspectlex.text.languages import LANGUAGES
 
 
 @cache

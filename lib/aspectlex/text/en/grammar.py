@@ -11,7 +11,6 @@ MARKED_WORDS = {
     Mark.AND: words("and also plus"),
     Mark.BUT: words("but however although though yet whereas except unfortunately"),
     Mark.NEGATOR: NEGATORS,
-    Mark.COMPARES: words("than compared comparison versus vs vs. unlike beats outperforms superior inferior"),
 }
 
 DEGREE = words("""

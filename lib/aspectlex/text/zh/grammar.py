@@ -67,6 +67,4 @@ MARKED_WORDS = {
     Mark.AND: _FUNCTION_WORDS[AND] | words("也 又"),
     Mark.BUT: BUT | {"就是"},
     Mark.NEGATOR: NEGATORS | LACKING,
-    Mark.COMPARES: words("""
-        比 相比 对比 比起 不如 不及 比不上 比不过 超过 胜过 优于 好于 高于 低于 吊打 秒杀 完爆 相较"""),
 }
