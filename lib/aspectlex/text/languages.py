@@ -1,0 +1,83 @@
+"""All that differs between languages, as one object each. A language is a folder here that defines `LANGUAGE`."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from importlib import import_module
+from importlib.resources import files
+from typing import ClassVar, Literal, Protocol
+
+from aspectlex.text.candidates import Analysis
+from aspectlex.text.tokens import Tokens, Vocabulary
+
+LANGUAGES = tuple(
+    sorted(folder.name for folder in files("aspectlex.text").iterdir() if (folder / "opinion_words.toml").is_file())
+)
+
+
+class Tokenizer(Protocol):
+    vocabulary: Vocabulary
+
+    def __call__(self, texts: Sequence[str]) -> Tokens: ...
+
+
+class Analyser(Protocol):
+    vocabulary: Vocabulary
+
+    def __call__(self, texts: Sequence[str]) -> Analysis: ...
+
+
+class Language(ABC):
+    code: ClassVar[str]
+    script: ClassVar[re.Pattern[str] | None] = None
+    """A character that only this language writes. The one with none takes the text that no other claims."""
+    libraries: ClassVar[tuple[str, ...]] = ()
+    """The packages whose version bears on its tokens."""
+    marked_words: ClassVar[Mapping[int, frozenset[str]]]
+
+    pointers: ClassVar[tuple[str, ...]]
+    """Words such as "this", after which reviewers name the product."""
+    empty_nouns: ClassVar[frozenset[str]] = frozenset()
+    """What follows a pointer and is no product: "this one"."""
+    discriminators: ClassVar[tuple[str, ...]]
+    """Templates, over the product's noun, of the phrases that PMI counts."""
+    paper_classifier: ClassVar[Literal["word_list", "seeds"]]
+
+    @abstractmethod
+    def tokenizer(self) -> Tokenizer: ...
+
+    @abstractmethod
+    def rules(self, english_parser: str) -> Analyser:
+        """The paper's extraction: noun phrases, and rules that pair them with opinions."""
+
+    def respelt(self, text: str) -> str:
+        """In the script that the lexicon uses, at the same length."""
+        return text
+
+    def singular(self, noun: str) -> str:
+        return noun
+
+    def plain_forms(self, adjective: str) -> list[str]:
+        """What it may be the comparative or superlative of."""
+        return []
+
+    def listed_verbs(self) -> Mapping[str, str]:
+        """Each inflection of the word list's verbs, with its verb."""
+        return {}
+
+
+@cache
+def language_named(code: str) -> Language:
+    return import_module(f"aspectlex.text.{code}").LANGUAGE
+
+
+@cache
+def _scripts() -> list[tuple[Callable[[str], object], Language]]:
+    ordered = sorted(map(language_named, LANGUAGES), key=lambda language: language.script is None)
+    return [(language.script.search if language.script else lambda _: True, language) for language in ordered]
+
+
+def language_writing(phrase: str) -> Language:
+    """The language of a few words, which only their script can tell."""
+    return next(language for writes, language in _scripts() if writes(phrase))
