@@ -50,6 +50,9 @@ class Mention(TypedDict):
     opinion_span: list[int]
     sentence_start: int
     counted: bool
+    topic: str | None
+    point: str | None
+    request: bool
 
 
 class Annotation(TypedDict):

@@ -59,7 +59,7 @@ class Annotator:
             scores = self._model.classifier(key).review_scores(parses)
             for number, score in zip(numbers.tolist(), scores.tolist(), strict=True):
                 records[number]["polarity"] = "positive" if score >= 0 else "negative"
-            review, mentions = self._find(parses, self._model.lexicon(key))
+            review, mentions = self._find(parses, self._model.lexicon(key), self._model.topics_of(key))
             for number, mention in zip(numbers[review].tolist(), mentions.to_pylist(), strict=True):
                 records[number]["mentions"].append(mention)
         return records

@@ -14,9 +14,21 @@ from aspectlex.base.schemas import MENTION_FIELDS, POLARITY_OF_SIGN
 from aspectlex.lexicon.lookup import Lexicon
 from aspectlex.text.candidates import NO_FEATURE, OVERALL, Flag, Mark
 from aspectlex.text.parses import Parses
+from aspectlex.topics.model import Topics
+from aspectlex.topics.said import Said
 
 _CONTEXT = 200
 """Characters of its sentence that a mention keeps on either side, so that a text with no stops stays linear."""
+
+
+def said_in(parses: Parses, lexicon: Lexicon, catalogue: Catalogue) -> Said:
+    """The candidates that are mentions. A product's name is no feature."""
+    is_mention, signs = lexicon.read(parses)
+    chosen = np.flatnonzero(is_mention)
+    features = parses.strings("features").take(chosen).dictionary_encode()
+    names = features.dictionary.to_pylist()
+    named = [OVERALL if is_name else name for name, is_name in zip(names, catalogue.are_names(names), strict=True)]
+    return Said(parses, chosen, signs[chosen], pa.array(named, pa.string()).take(features.indices))
 
 
 @dataclass
@@ -24,17 +36,16 @@ class MentionFinder:
     catalogue: Catalogue
     aligner: Aligner
 
-    def __call__(self, parses: Parses, lexicon: Lexicon) -> tuple[Array, pa.RecordBatch]:
+    def __call__(self, parses: Parses, lexicon: Lexicon, topics: Topics | None) -> tuple[Array, pa.RecordBatch]:
         """Each mention's review, in order, and its `MENTION_FIELDS`. The batch needs title, text and item_id too."""
-        is_mention, all_signs = lexicon.read(parses)
-        chosen = np.flatnonzero(is_mention)
-        objects, derived = mention_objects(
-            parses, chosen, all_signs[chosen], lexicon.language, self.catalogue, self.aligner
-        )
+        said = said_in(parses, lexicon, self.catalogue)
+        chosen = said.chosen
+        objects, derived = mention_objects(parses, chosen, said.signs, lexicon.language, self.catalogue, self.aligner)
         rows = np.concatenate([np.arange(len(chosen)), [row for row, _ in derived]]).astype(np.int64)
         order = np.argsort(rows, kind="stable")
         objects += [other for _, other in derived]
-        objects, is_derived, chosen = [objects[i] for i in order.tolist()], order >= len(chosen), chosen[rows[order]]
+        objects, is_derived, rows = [objects[i] for i in order.tolist()], order >= len(chosen), rows[order]
+        chosen = chosen[rows]
 
         found, review = parses.candidates[chosen], parses.review_of_candidate[chosen]
         title_lengths = np.array([len(title) + 1 if title else 0 for title in parses.batch["title"].to_pylist()])[
@@ -42,16 +53,11 @@ class MentionFinder:
         ]
         in_title = found["opinion_start"] < title_lengths
         shift = np.where(in_title, 0, title_lengths)
-        features = parses.strings("features").take(chosen).dictionary_encode()
-        names = features.dictionary.to_pylist()
-        named = [
-            OVERALL if is_name else name for name, is_name in zip(names, self.catalogue.are_names(names), strict=True)
-        ]
-        signs = np.where(is_derived, -all_signs[chosen], all_signs[chosen]) % 3
+        signs = np.where(is_derived, -said.signs[rows], said.signs[rows]) % 3
         sentences, sentence_starts = _sentences(parses, chosen)
-        feature_numbers = _numbered(named)[features.indices.to_numpy()]
+        topic, point = topics(said) if topics and len(said) else [pa.nulls(len(said), pa.string())] * 2
         columns = {
-            "feature": pa.array(named, pa.string()).take(features.indices),
+            "feature": said.features.take(rows),
             "opinion": parses.strings("opinions").take(chosen),
             "polarity": pa.array(POLARITY_OF_SIGN).take(signs),
             "negated": found["flags"] & Flag.NEGATED > 0,
@@ -63,7 +69,10 @@ class MentionFinder:
             "feature_span": _spans(found["feature_start"], found["feature_end"], shift),
             "opinion_span": _spans(found["opinion_start"], found["opinion_end"], shift),
             "sentence_start": (sentence_starts - shift).astype(np.int32),
-            "counted": _are_first(review, _numbered(objects), feature_numbers, signs) & (signs != 0),
+            "counted": _are_first(review, _numbered(objects), said.feature_terms[1][rows], signs) & (signs != 0),
+            "topic": topic.take(rows),
+            "point": point.take(rows),
+            "request": said.requests[rows],
         }
         return review, pa.record_batch(columns, schema=MENTION_FIELDS)
 

@@ -1,7 +1,7 @@
 """All that a run learnt, in the form that applies it to reviews."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -15,9 +15,13 @@ from aspectlex.lexicon.lookup import Lexicon
 from aspectlex.lexicon.overrides import Overrides
 from aspectlex.lexicon.review_model import ReviewModel
 from aspectlex.text.parses import Parses
+from aspectlex.topics.frame import Frame
+from aspectlex.topics.model import Topics
 
 SHARED = ""
-"""The domain under which a language's shared classifier is kept. No review has it."""
+"""The domain under which a language's shared classifier and topics are kept. No review has it."""
+TOPICS_FILE = "topics.parquet"
+"""A model that was stored before there were topics lacks it."""
 MODEL_FILES = ("entries.parquet", "classifiers.parquet", "names.json")
 
 
@@ -67,8 +71,8 @@ def from_parquet(content: bytes) -> pa.Table:
     return pq.ParquetFile(pa.BufferReader(content)).read()
 
 
-def classifier_table(classifiers: dict[LexiconKey, ReviewModel]) -> pa.Table:
-    rows = [{"language": k[0], "domain": k[1], "arrays": c.to_bytes()} for k, c in sorted(classifiers.items())]
+def classifier_table(classifiers: Mapping[LexiconKey, ReviewModel | Topics]) -> pa.Table:
+    rows = [{"language": k[0], "domain": k[1], "arrays": classifiers[k].to_bytes()} for k in sorted(classifiers)]
     return pa.Table.from_pylist(
         rows, pa.schema({"language": pa.string(), "domain": pa.string(), "arrays": pa.binary()})
     )
@@ -76,6 +80,15 @@ def classifier_table(classifiers: dict[LexiconKey, ReviewModel]) -> pa.Table:
 
 def classifiers_of(table: pa.Table) -> dict[LexiconKey, ReviewModel]:
     return {(row["language"], row["domain"]): ReviewModel.from_bytes(row["arrays"]) for row in table.to_pylist()}
+
+
+def topics_table(topics: dict[LexiconKey, Topics], frame: Frame) -> pa.Table:
+    return classifier_table(topics).replace_schema_metadata({"frame": frame.model_dump_json()})
+
+
+def topics_in(table: pa.Table) -> tuple[dict[LexiconKey, Topics], Frame]:
+    topics = {(row["language"], row["domain"]): Topics.from_bytes(row["arrays"]) for row in table.to_pylist()}
+    return topics, Frame.model_validate_json(table.schema.metadata[b"frame"])
 
 
 def lexicons_of(entries: pa.Table) -> dict[LexiconKey, Lexicon]:
@@ -91,6 +104,9 @@ class Model:
     item_titles: dict[str, str] = field(default_factory=dict)
     """What reviewers call the items that have no name."""
     overrides: Overrides = field(default_factory=Overrides)
+    topics: dict[LexiconKey, Topics] = field(default_factory=dict)
+    frame: Frame = field(default_factory=Frame)
+    """The topics as names and phrases, which the next refresh starts from."""
 
     @property
     def reads_text(self) -> bool:
@@ -108,6 +124,7 @@ class Model:
             lexicons=self.lexicons | {key: self.lexicons[key[0], DEFAULT_DOMAIN] for key in keys},
             classifiers=self.classifiers
             | {(key[0], SHARED): self.classifier((key[0], DEFAULT_DOMAIN)) for key in keys},
+            topics=self.topics | {key: own for key in keys if (own := self.topics.get((key[0], DEFAULT_DOMAIN)))},
         )
 
     def with_overrides(self, overrides: Overrides, keys: Iterable[LexiconKey] = ()) -> Model:
@@ -124,6 +141,9 @@ class Model:
 
     def classifier(self, key: LexiconKey) -> ReviewModel:
         return self.classifiers.get(key) or self.classifiers.get((key[0], SHARED)) or ReviewModel.untrained(key[0])
+
+    def topics_of(self, key: LexiconKey) -> Topics | None:
+        return self.topics.get(key) or self.topics.get((key[0], SHARED))
 
     def catalogue(self, products: Iterable[Product]) -> Catalogue:
         """The products, with what the corpus taught about names."""
@@ -149,10 +169,13 @@ class Model:
     def from_files(cls, files: dict[str, bytes]) -> Model:
         entries, classifiers = (from_parquet(files[name]) for name in MODEL_FILES[:2])
         names = json.loads(files[MODEL_FILES[2]])
+        topics, frame = topics_in(from_parquet(files[TOPICS_FILE])) if TOPICS_FILE in files else ({}, Frame())
         return cls(
             lexicons_of(entries),
             classifiers_of(classifiers),
             frozenset(names["name_words"]),
             names["item_titles"],
             Overrides.model_validate(names.get("overrides", {})),
+            topics,
+            frame,
         )

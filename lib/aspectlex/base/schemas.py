@@ -56,7 +56,7 @@ MENTION_FIELDS = pa.schema([
     *_text("feature", "opinion", "polarity"), ("negated", pa.bool_()), *_text("object_id", "object"),
     ("derived", pa.bool_()), *_text("sentence", "field"),
     ("feature_span", pa.list_(pa.int32())), ("opinion_span", pa.list_(pa.int32())),
-    ("sentence_start", pa.int32()), ("counted", pa.bool_()),
+    ("sentence_start", pa.int32()), ("counted", pa.bool_()), *_text("topic", "point"), ("request", pa.bool_()),
 ])  # fmt: skip
 
 _PUBLISHED = {

@@ -8,8 +8,10 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
+from aspectlex.base.cuts import ALL, PERIOD, PRODUCT, Period, column_name
 from aspectlex.base.errors import UserError
 from aspectlex.base.locations import read_bytes
+from aspectlex.base.schemas import REVIEW_KEYS
 
 
 class Section(BaseModel):
@@ -109,6 +111,18 @@ class AlignmentSettings(Section):
     time_limit: float = Field(5.0, gt=0, description="Seconds that PuLP may spend on one review.")
 
 
+class TopicSettings(Section):
+    sample_size: int = Field(10_000, ge=100, description="Reviews that a domain's topics are learnt from, at most.")
+
+
+class CutSettings(Section):
+    by: list[str] = Field([], description="Columns to count topics by. `--by` adds one.")
+    bands: dict[str, list[float]] = Field(
+        {}, description="By column, the edges of its bands, or `[]` for none. Chosen from the values if not set."
+    )
+    period: Period | None = Field(None, description="Chosen to suit the dates if not set.")
+
+
 class StoreSettings(Section):
     keep_runs: int = Field(7, ge=1, description="Published runs that are kept, the current one included.")
     commit_every: int = Field(100_000, ge=1, description="Reviews per core that are parsed between commits.")
@@ -129,8 +143,23 @@ class Settings(Section):
     objective: ObjectiveSettings = ObjectiveSettings()
     solver: SolverSettings = SolverSettings()
     alignment: AlignmentSettings = AlignmentSettings()
+    topics: TopicSettings = TopicSettings()
+    cuts: CutSettings = CutSettings()
     store: StoreSettings = StoreSettings()
     gate: GateSettings = GateSettings()
+
+    def cut_by(self, columns: Sequence[str]) -> Settings:
+        """With these columns too. All that are cut by get their plain names, and are kept."""
+        kept = {column_name(name): name for name in (*REVIEW_KEYS.names, *self.input.keep_columns)}
+        names = (kept.get(plain, plain) for plain in map(column_name, (*self.cuts.by, *columns)))
+        by = [name for name in dict.fromkeys(names) if name not in (ALL, PRODUCT, PERIOD)]
+        bands = {kept.get(column_name(name), column_name(name)): edges for name, edges in self.cuts.bands.items()}
+        keep_columns = self.input.keep_columns + sorted(name for name in by if name not in kept.values())
+        changes = {
+            "cuts": self.cuts.model_copy(update={"by": by, "bands": bands}),
+            "input": self.input.model_copy(update={"keep_columns": keep_columns}),
+        }
+        return self.model_copy(update=changes)
 
 
 def setting_names() -> list[str]:
@@ -184,6 +213,6 @@ def load_settings(
             raise UserError(f"unknown setting {key}")
         table[name] = value
     try:
-        return Settings.model_validate(tree)
+        return Settings.model_validate(tree).cut_by([])
     except ValidationError as error:
         raise UserError("; ".join(map(_explain, error.errors()))) from error

@@ -37,7 +37,10 @@ def aligned_mentions(
         for frame in frames:
             for batch in pa.Table.from_pandas(frame, review_schema, nthreads=1).combine_chunks().to_batches():
                 for key, _, rows in by_lexicon(batch):
-                    review, mentions = finder.value(model.value.parses(key, rows), model.value.lexicon(key))
+                    learnt = model.value
+                    review, mentions = finder.value(
+                        learnt.parses(key, rows), learnt.lexicon(key), learnt.topics_of(key)
+                    )
                     columns = rows.select(keys).take(review).columns + mentions.columns
                     if len(review):  # Spark cannot convert an empty frame of Arrow columns
                         yield _flat(pa.table(columns, schema=schema)).to_pandas(types_mapper=pd.ArrowDtype)

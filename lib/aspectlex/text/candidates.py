@@ -21,6 +21,7 @@ class Flag:
     UNASSERTED: Final = 64  # in a question, a condition or a plan
     LOOSE: Final = 128  # found by word order alone, so it counts only if the lexicon knows the pair
     COMPARATIVE: Final = 256
+    REQUEST: Final = 512  # asks for something: "please add a timer"
 
 
 class Mark:

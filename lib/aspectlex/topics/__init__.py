@@ -1,0 +1,1 @@
+"""Group mentions into topics, and a topic's mentions into points. Free of Spark."""
