@@ -73,7 +73,7 @@ def cold_refresh(language: str, corpora: Sequence[Path], work: Path) -> None:
     print(f"{language} peer: {before:,.0f}, then {after:,.0f} a second per core; {peer_seconds:.0f} s for these")
     print(f"{language} parse and pairs: {own:,.0f} a second per core: {own / peer:.1f}x")
     print(f"{language} cold refresh of {len(texts):,} reviews: {cold}: {peer_seconds / cold.seconds:.1f}x")
-    print(f"  {Run(str(out)).manifest['seconds']}")
+    print(f"  {Run(str(out)).state.seconds}")
 
 
 def annotate(corpus: Path, lexicon: Path, work: Path) -> None:

@@ -22,7 +22,7 @@ from aspectlex.base.writing import write_json_lines
 from aspectlex.reading.files import file_records
 from aspectlex.store.folder import Store
 from aspectlex.store.runs import Run
-from processes import check, contents, family, kill, measured, start
+from processes import check, command_line, contents, family, kill, measured, start
 
 # For each stage, the step whose end shows that it is under way.
 UNDER_WAY = {"learn": "pairs", "align": "lexicon", "publish": "summarise"}
@@ -37,7 +37,7 @@ class Trial:
         measured("aspectlex", "refresh", old, "--out", self._yesterday)
         measured("aspectlex", "refresh", new, "--out", work / "clean")
         self._before, self._expected = contents(self._yesterday), contents(work / "clean")
-        self._reviews, self._old = (Run(str(o)).manifest["counts"]["corpus"] for o in (work / "clean", self._yesterday))
+        self._reviews, self._old = (Run(str(o)).state.counts.corpus for o in (work / "clean", self._yesterday))
         self.command = ["aspectlex", "refresh", new, "--out", self.out, "--set", f"store.commit_every={count // 10}"]
 
     def reset(self) -> None:
@@ -48,7 +48,8 @@ class Trial:
         """Reviews whose parse the newest run has committed."""
         store = Store(str(self.out), 1)
         try:
-            paths = store.state(store.names()[-1]).get("files", {}).get("corpus", [])
+            state = store.state(store.names()[-1])
+            paths = state.files.get("corpus", []) if state else []
         except FileNotFoundError:  # a newer commit took its place
             return self.committed()
         return max(self._old, sum(pq.read_metadata(f"{store.runs}/{path}").num_rows for path in paths))
@@ -61,7 +62,7 @@ class Trial:
         check(contents(self.out) == self._before, f"{fault}: yesterday's run is current and whole")
         left = self._reviews - self.committed()
         measured(*self.command)
-        parsed = Run(str(self.out)).manifest["counts"]["parsed"]
+        parsed = Run(str(self.out)).state.counts.parsed
         check(
             parsed <= left,
             f"the next refresh parsed {parsed:,}; {left:,} of {self._reviews - self._old:,} were uncommitted",
@@ -85,9 +86,7 @@ class Trial:
         cluster = ["--master", "local-cluster[2,1,1536]", "--conf", "spark.executor.memory=1536m", "--summary", summary]
         with start([*self.command, *cluster], stdout=subprocess.DEVNULL) as process:
             self.wait_for_a_commit(process)
-            executors = [
-                p for p in family(process) if any("CoarseGrainedExecutorBackend" in word for word in p.cmdline())
-            ]
+            executors = [p for p in family(process) if "CoarseGrainedExecutorBackend" in command_line(p)]
             kill([executors[0], *executors[0].children(recursive=True)])
             check(self.committed() < self._reviews, "an executor was killed mid-parse")
         check(json.loads(summary.read_text())["status"] == "published", "the same refresh finished")

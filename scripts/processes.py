@@ -45,6 +45,13 @@ def family(process: subprocess.Popen[str]) -> list[psutil.Process]:
     return []
 
 
+def command_line(process: psutil.Process) -> str:
+    """Empty for a process that has ended, even if it lingers as a zombie."""
+    with contextlib.suppress(psutil.NoSuchProcess):
+        return " ".join(process.cmdline())
+    return ""
+
+
 def kill(processes: Sequence[psutil.Process]) -> None:
     for process in processes:
         with contextlib.suppress(psutil.NoSuchProcess):

@@ -48,14 +48,14 @@ def recombined(corpora: list[str]) -> Iterator[Row]:
 def refresh(label: str, out: Path, *arguments: object) -> Measured:
     result = measured("aspectlex", "refresh", *arguments, "--out", out, "--set", "input.domain_column=category")
     run, memory = Run(str(out)), result.peak_megabytes
-    pairs = sum(sum(lexicon["pairs"].values()) for lexicon in run.manifest["lexicons"])
+    pairs = sum(sum(lexicon.pairs.values()) for lexicon in run.state.lexicons)
     written = sum(path.stat().st_size for path in Path(run.location).rglob("*") if path.is_file()) >> 20
-    counts = run.manifest["counts"]
+    counts = run.state.counts.known()
     print(
         f"{label}: {result.seconds:.0f} s; peak {memory['driver']:,} MB in the driver's Python, "
         f"{memory['java']:,} in the "
         f"JVM; {counts['corpus']:,} reviews, {counts['parsed']:,} parsed, {pairs:,} pairs, {counts['mentions']:,} "
-        f"mentions; {written:,} MB written\n  {run.manifest['seconds']}",
+        f"mentions; {written:,} MB written\n  {run.state.seconds}",
         flush=True,
     )
     return result

@@ -130,7 +130,7 @@ def results(out):
 
 
 def manifest(out):
-    return Run(str(out)).manifest
+    return json.loads(Path(Run(str(out)).location, "manifest.json").read_bytes())
 
 
 @pytest.fixture

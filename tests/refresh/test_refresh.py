@@ -1,5 +1,6 @@
 import csv
 import gzip
+import json
 import os
 import random
 import subprocess
@@ -104,7 +105,7 @@ def test_the_demo_run_is_whole(demo_run):
     assert all(entry["examples"] for entry in demo_run.table("lexicon").to_pylist())
     for table in TABLES:
         assert demo_run.table(table).schema.names == published(table).names
-    manifest = demo_run.manifest
+    manifest = json.loads(Path(demo_run.location, "manifest.json").read_bytes())
     assert manifest["format_version"] == 2
     assert manifest["counts"]["reviews"] == len(demo_run.table("reviews")) == len(read_lines(SAMPLE))
     assert manifest["counts"]["mentions"] == len(demo_run.table("mentions"))
@@ -125,7 +126,7 @@ def test_a_failed_refresh_says_why_and_leaves_the_current_run(spark, run, refusa
     assert "pairs.min_count" in refusal("refresh", write_lines(tmp_path / "few.jsonl", good[:1]), "--out", out)
     assert Run(str(out)).name == first.name
     run("refresh", inputs, "--out", out)
-    assert Run(str(out)).manifest["run"] != first.manifest["run"]
+    assert Run(str(out)).name != first.name
     assert len(first.table("reviews")) == 7
     assert len(os.listdir(out / "runs")) == 2
 

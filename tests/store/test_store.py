@@ -1,20 +1,16 @@
 import io
 import json
 import os
-import shutil
 import subprocess
 import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.parquet as pq
 import pytest
 
-import aspectlex
 from aspectlex.base.errors import Busy, UserError
 from aspectlex.base.locations import LocalFiles
 from aspectlex.base.passwords import redacted
@@ -27,7 +23,7 @@ from aspectlex.lexicon.tally import tally
 from aspectlex.store.folder import Store
 from aspectlex.store.lock import Lock
 from aspectlex.store.runs import Run
-from conftest import BY_CATEGORY, SAMPLE
+from conftest import SAMPLE
 from helpers import parsed
 
 
@@ -98,27 +94,9 @@ def test_a_file_that_only_looks_like_a_pointer_is_left_alone(spark, refusal, tmp
     assert theirs.read_text() == "sales figures"
 
 
-def test_a_run_of_format_1_opens_and_never_expires(spark, run, demo_copy, tmp_path):
-    folder = Path(Run(str(demo_copy)).location)
-    stored = json.loads((folder / "manifest.json").read_text())
-    stored = {name: stored[name] for name in ("run", "inputs", "counts", "lexicons", "seconds", "settings")}
-    stored["settings"] = {name: values for name, values in stored["settings"].items() if name not in ("store", "gate")}
-    (folder / "manifest.json").write_text(json.dumps(stored | {"format_version": 1}))
-    (folder / "corpus").rename(folder / "parses")
-    for added in ("work", "overview", "changes", "products"):
-        shutil.rmtree(folder / added)
-    entries = pq.read_table(folder / "model" / "entries.parquet")
-    parts = pa.struct([part for part in entries.schema.field("evidence").type if part.name != "overrides"])
-    entries = entries.set_column(len(entries.columns) - 1, "evidence", entries["evidence"].cast(parts))
-    pq.write_table(entries, folder / "model" / "entries.parquet")
-
-    assert "Wrote 1,650 rows" in run("export", demo_copy, "--table", "mentions", "--to", tmp_path / "m.csv")
-    assert aspectlex.load(demo_copy).lookup("price", "high", "phones").polarity == "negative"
-    (tmp_path / "pool.csv").write_text("feature,opinion,polarity\nprice,high,negative")
-    assert "Boost" in run("evaluate", "lexicon", demo_copy, tmp_path / "pool.csv", "--domain=phones", "--experiments")
-    run("refresh", SAMPLE, "--out", demo_copy, "--lexicon", demo_copy, *BY_CATEGORY, "--set", "store.keep_runs=1")
-    assert stored["run"] in run("rollback", demo_copy)
-    assert len(Run(str(demo_copy)).table("reviews")) == 480
+def test_a_folder_of_format_1_gets_a_clear_message(refusal, tmp_path):
+    (tmp_path / "manifest.json").write_text(json.dumps({"format_version": 1}))
+    assert "refresh its reviews into a new folder" in refusal("show", tmp_path)
 
 
 @pytest.mark.parametrize("polarity", ["positive", "negative"])

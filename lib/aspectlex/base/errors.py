@@ -9,6 +9,15 @@ class UserError(Exception):
     exit_code, status = 1, "refused"
 
 
+class Damaged(UserError):
+    """A stored file is not as aspectlex wrote it."""
+
+    def __init__(self, location: str, cause: str) -> None:
+        super().__init__(
+            f"{location} is damaged ({cause}): refresh again, or go back to an earlier run with `aspectlex rollback`"
+        )
+
+
 class HeldBack(UserError):
     """The gate kept the earlier run current."""
 

@@ -15,11 +15,10 @@ def say(message: str) -> None:
 
 class Progress:
     def __init__(
-        self, status: Callable[[], str] = str, seconds: dict[str, float] | None = None, quiet: bool = False
+        self, status: Callable[[], str] = str, record: Callable[[str, float], None] | None = None, quiet: bool = False
     ) -> None:
-        """`status` says how far the current step has come. `seconds` takes each step's time."""
-        self.status, self._say = status, (lambda _: None) if quiet else say
-        self.seconds = {} if seconds is None else seconds
+        """`status` says how far the current step has come. `record` takes each step's name and seconds."""
+        self.status, self._record, self._say = status, record, (lambda _: None) if quiet else say
 
     @contextmanager
     def step(self, name: str) -> Iterator[None]:
@@ -36,5 +35,7 @@ class Progress:
         finally:
             finished.set()
             reporter.join()
-        self.seconds[name] = round(time.perf_counter() - start, 2)
-        self._say(f"{name}: done in {self.seconds[name]:.1f} s")
+        seconds = round(time.perf_counter() - start, 2)
+        if self._record:
+            self._record(name, seconds)
+        self._say(f"{name}: done in {seconds:.1f} s")

@@ -23,7 +23,7 @@ def run(args: Namespace) -> None:
     if args.later:
         earlier = Run(args.run)
         before, found = earlier.name, changes(earlier.table("lexicon", COMPARED), later.table("lexicon", COMPARED))
-    elif before := later.manifest.get("previous_run", ""):
+    elif before := later.state.previous_run or "":
         found = later.table("changes")
     else:
         raise UserError(f"run {later.name} has no run before it: give two runs to compare")

@@ -61,7 +61,7 @@ def evaluate_lexicon(args: Namespace) -> None:
         from aspectlex.cli.session import session_for
         from aspectlex.evaluation.polarity import LAMBDAS, SWEEP, Experiments, stored_parses
 
-        settings = load_settings(args.config, args.set, None if args.config else run.manifest["settings"])
+        settings = load_settings(args.config, args.set, None if args.config else run.state.settings)
         with session_for(args) as spark, Progress().step("experiments"):
             experiments = Experiments(stored_parses(spark, run, key), key, settings, pool, gold)
             tables += [experiments.methods(), experiments.knock_outs(), experiments.sweep()]

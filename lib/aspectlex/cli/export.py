@@ -13,7 +13,8 @@ from aspectlex.base.schemas import TABLES
 from aspectlex.base.writing import write_lines, write_table
 from aspectlex.cli.arguments import add_common
 from aspectlex.cli.targets import check_target
-from aspectlex.store.runs import CORPUS, Run
+from aspectlex.store.layout import CORPUS
+from aspectlex.store.runs import Run
 
 _FORMATS = ("sentires-lexicon", "sentires-input", "sentires-profile", "sentires-guide", "peter", "cornac")
 
@@ -63,7 +64,6 @@ def _sentires_lexicon(run: Run, args: Namespace) -> str:
 
 
 def _reviews(run: Run, args: Namespace) -> str:
-    from aspectlex.alignment.catalogue import Product
     from aspectlex.applying.annotate import Annotator, input_products
     from aspectlex.base.settings import load_settings
     from aspectlex.outputs.exports.formats import FORMATS
@@ -75,8 +75,7 @@ def _reviews(run: Run, args: Namespace) -> str:
     settings, chosen = load_settings(args.config, args.set, run.inherited_settings()), FORMATS[args.format]
     lines: list[str] = []
     products = read_products(args.products, settings.input)
-    if "products" in run.manifest.get("files", {}):
-        products += [Product(**row) for row in run.table("products").to_pylist()]
+    products += run.products()
     if args.reviews:
         reviews = LocalReviews.of_files(args.reviews, settings.input)
         annotator = Annotator(run.model, settings, products + input_products(reviews, settings), args.domain)

@@ -2,10 +2,10 @@
 
 import json
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from aspectlex.base.errors import UNEXPECTED, UserError
 from aspectlex.base.locations import LocalFiles, absolute, files_under, is_local
@@ -15,6 +15,9 @@ from aspectlex.base.settings import load_settings
 from aspectlex.cli.arguments import SPARK, add_common
 from aspectlex.cli.session import session_for, spark_settings
 from aspectlex.spark.session import start_java
+
+if TYPE_CHECKING:
+    from aspectlex.store.draft import Draft
 
 _LEXICONS_SHOWN = 10
 _SUMMARY_KEYS = ("run", "previous_run", "location", "counts", "columns", "lexicons", "reused", "seconds")
@@ -34,28 +37,28 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--stage", choices=STAGES, help="run only this stage")
 
 
-def _outcome(state: dict[str, Any], args: Namespace) -> Iterator[str]:
+def _outcome(draft: Draft, args: Namespace) -> Iterator[str]:
     from aspectlex.reading.account import listing
-    from aspectlex.store.runs import REPORT
+    from aspectlex.store.layout import REPORT
 
-    counts, lexicons = state["counts"], state["lexicons"]
+    counts, lexicons = draft.state.counts, draft.state.lexicons
     if args.stage in (None, "parse"):
-        yield f"Parsed {counts['parsed']:,} of the corpus's {counts['corpus']:,} reviews"
+        yield f"Parsed {counts.parsed:,} of the corpus's {counts.corpus:,} reviews"
     if args.stage in (None, "learn"):
-        if counts.get("copies"):
-            yield f"Copies of other reviews, which do not count in the lexicon: {counts['copies']:,}"
+        if counts.copies:
+            yield f"Copies of other reviews, which do not count in the lexicon: {counts.copies:,}"
         for lexicon in lexicons[:_LEXICONS_SHOWN]:
-            name = f"{lexicon['language']}/{lexicon['domain']}"
-            yield f"Lexicon {name}: {listing(lexicon['pairs'])} pairs for {lexicon['reviews']:,} reviews"
+            name = f"{lexicon.language}/{lexicon.domain}"
+            yield f"Lexicon {name}: {listing(lexicon.pairs)} pairs for {lexicon.reviews:,} reviews"
         if len(lexicons) > _LEXICONS_SHOWN:
             yield f"and {len(lexicons) - _LEXICONS_SHOWN:,} smaller lexicons"
-        if stopped := sum(not lexicon["solver"]["converged"] for lexicon in lexicons if lexicon["solver"]):
+        if stopped := sum(not lexicon.solver["converged"] for lexicon in lexicons if lexicon.solver):
             yield f"The solver stopped at solver.max_iterations, unconverged, on {stopped} of {len(lexicons)} lexicons"
     if args.stage in (None, "publish"):
-        yield f"Aligned {counts['mentions']:,} mentions. Run {state['run']} is now current in {args.out}"
-        yield f"Report: {state['location']}/{REPORT}"
+        yield f"Aligned {counts.mentions:,} mentions. Run {draft.name} is now current in {args.out}"
+        yield f"Report: {draft.location}/{REPORT}"
     else:
-        yield f"Run {state['run']} has finished its {args.stage} stage"
+        yield f"Run {draft.name} has finished its {args.stage} stage"
 
 
 def _may_be_long(inputs: list[str]) -> bool:
@@ -68,7 +71,7 @@ def _may_be_long(inputs: list[str]) -> bool:
     return False
 
 
-def _refresh(args: Namespace, state: dict[str, Any]) -> None:
+def _refresh(args: Namespace, begun: Callable[[Draft], None]) -> None:
     # The JVM starts while Python imports the rest.
     started = start_java(args.master, spark_settings(args), _may_be_long(args.inputs))
     from aspectlex.lexicon.overrides import read_overrides
@@ -97,18 +100,18 @@ def _refresh(args: Namespace, state: dict[str, Any]) -> None:
             tell=partial(print, flush=True),
         )
         check_request(request)
-        refresh(spark, request, state)
-    print(without_passwords("\n".join(_outcome(state, args))))
+        draft = refresh(spark, request, begun)
+    print(without_passwords("\n".join(_outcome(draft, args))))
 
 
 def run(args: Namespace) -> None:
-    state: dict[str, Any] = {}
+    drafts: list[Draft] = []
     result: dict[str, Any] = {
         "status": "staged" if args.stage not in (None, "publish") else "published",
         "exit_code": 0,
     }
     try:
-        _refresh(args, state)
+        _refresh(args, drafts.append)
     except BaseException as error:
         status, code = (error.status, error.exit_code) if isinstance(error, UserError) else ("failed", UNEXPECTED)
         result = {"status": status, "exit_code": code, "error": without_passwords(str(error))[:2000]}
@@ -117,5 +120,6 @@ def run(args: Namespace) -> None:
         if args.summary:
             from aspectlex.base.writing import write_lines
 
-            result |= {name: state[name] for name in _SUMMARY_KEYS if name in state}
+            known = drafts[0].state.known() | {"location": drafts[0].location} if drafts else {}
+            result |= {name: known[name] for name in _SUMMARY_KEYS if name in known}
             write_lines(args.summary, [json.dumps(redacted(result), ensure_ascii=False)])

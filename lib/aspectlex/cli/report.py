@@ -5,7 +5,8 @@ from argparse import ArgumentParser, Namespace
 from aspectlex.base.writing import write_lines
 from aspectlex.cli.arguments import add_common
 from aspectlex.outputs.report.page import report_page
-from aspectlex.store.runs import REPORT, Run
+from aspectlex.store.layout import REPORT
+from aspectlex.store.runs import Run
 
 
 def add_arguments(parser: ArgumentParser) -> None:

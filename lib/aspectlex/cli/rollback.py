@@ -3,10 +3,11 @@
 from argparse import ArgumentParser, Namespace
 from contextlib import ExitStack
 
-from aspectlex.base.locations import absolute
+from aspectlex.base.errors import UserError
+from aspectlex.base.locations import absolute, explained
+from aspectlex.base.settings import StoreSettings
 from aspectlex.cli.arguments import RUN, SPARK, add_common
 from aspectlex.store.folder import Store
-from aspectlex.store.runs import Run
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -16,16 +17,21 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    manifest = Run(args.run).manifest
+    with explained(f"cannot read {args.run}"):
+        store = Store(absolute(args.run), 1)
+        if store.current_name() is None:
+            raise UserError(f"{args.run} holds no finished run: give the --out folder of a refresh")
+        latest = store.latest_readable()
+    database = latest.database if latest else None
     with ExitStack() as stack:
-        if database := manifest.get("database"):
+        if database:
             from aspectlex.cli.session import session_for
             from aspectlex.spark.catalog import check_database, publish_views
 
             spark = stack.enter_context(session_for(args, metastore=True))
             check_database(spark, database)
-        seconds = manifest["settings"].get("store", {}).get("lock_seconds", 60)
-        run = stack.enter_context(Store.locked(absolute(args.run), seconds)).roll_back(args.to)
+        seconds = latest.settings["store"]["lock_seconds"] if latest else StoreSettings().lock_seconds
+        run = stack.enter_context(Store.locked(store.out, seconds)).roll_back(args.to)
         if database:
             publish_views(spark, run, database)
     print(f"Run {run.name} is now current in {args.run}")

@@ -11,7 +11,7 @@ from aspectlex.alignment.catalogue import Catalogue
 from aspectlex.applying.model import Model
 from aspectlex.base.arrays import Array
 from aspectlex.base.errors import UserError
-from aspectlex.base.schemas import INGESTED, SOURCES, LexiconKey
+from aspectlex.base.schemas import SOURCES, LexiconKey
 from aspectlex.base.settings import Settings
 from aspectlex.evaluation.labels import Signs, measures
 from aspectlex.evaluation.linear_program import optimize, signed_frequencies
@@ -20,10 +20,11 @@ from aspectlex.lexicon.entries import Problem
 from aspectlex.lexicon.evidence import Evidence
 from aspectlex.lexicon.word_files import chosen_words
 from aspectlex.spark import classify, ingest, learn, matrices
-from aspectlex.spark.frames import to_arrow, used
-from aspectlex.spark.parse import corpus_schema, unparsed, with_parses
+from aspectlex.spark.frames import to_arrow
+from aspectlex.spark.parse import corpus_schema
 from aspectlex.spark.tables import read_files
-from aspectlex.store.runs import CORPUS, Run
+from aspectlex.store.layout import CORPUS
+from aspectlex.store.runs import Run
 from aspectlex.text.parses import Parses
 
 LAMBDAS = {"reviews": "λ1", "word_list": "λ2", "conjunctions": "λ3", "nearness": "λ4"}
@@ -34,10 +35,6 @@ _PROGRAM_REVIEWS, _PROGRAM_PAIRS = 5000, 1500  # the linear program needs A itse
 def stored_parses(spark: SparkSession, run: Run, key: LexiconKey) -> DataFrame:
     """One lexicon's reviews, without the copies."""
     own = (F.col("language") == key[0]) & (F.col("domain") == key[1])
-    if run.manifest["format_version"] == 1:  # its parses have another encoding, so its texts are parsed again
-        texts = used(read_files(spark, run.table_files("parses"), INGESTED)).where(own)
-        parser = run.manifest["settings"]["parse"]["english_parser"]
-        return with_parses(unparsed(texts, {key[0]: parser}, []), parser).cache()
     rows = read_files(spark, run.table_files(CORPUS), corpus_schema([])).where(own)
     return rows.join(F.broadcast(ingest.copies(rows).select("review_id")), "review_id", "left_anti")
 

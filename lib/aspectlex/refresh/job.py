@@ -21,7 +21,9 @@ from aspectlex.spark.parse import corpus_schema
 from aspectlex.spark.tables import Tables
 from aspectlex.store.draft import Draft
 from aspectlex.store.gate import check_gate
-from aspectlex.store.runs import CORPUS, Run, read_model
+from aspectlex.store.layout import CORPUS
+from aspectlex.store.runs import Run, read_model
+from aspectlex.store.state import RunState
 
 
 @dataclass
@@ -50,9 +52,14 @@ class Job:
     cleanup: ExitStack
 
     def __post_init__(self) -> None:
-        self.settings, self.state = self.request.settings, self.draft.state
+        self.settings = self.request.settings
         self.tables, self.kept = Tables(self.spark, self.draft), self.settings.input.keep_columns
         self.corpus_schema = corpus_schema(self.kept)
+
+    @property
+    def state(self) -> RunState:
+        """As it is now. Only the draft changes it."""
+        return self.draft.state
 
     def schema(self, table: str) -> pa.Schema:
         return published(table, self.kept)
@@ -67,18 +74,16 @@ class Job:
 
     def check_gate(self, held: str) -> None:
         if self.draft.base and not self.request.force:
-            check_gate(
-                self.draft.base, self.state["lexicons"], self.settings.gate, self.settings.input.domain_column, held
-            )
+            check_gate(self.draft.base, self.state, self.settings.gate, held)
 
     @property
     def sizes(self) -> dict[LexiconKey, int]:
-        return {(lexicon["language"], lexicon["domain"]): lexicon["reviews"] for lexicon in self.state["lexicons"]}
+        return {lexicon.key: lexicon.reviews for lexicon in self.state.lexicons}
 
     @cached_property
     def products(self) -> list[Product]:
         """The user's catalogue, then the one that the reviews' own columns form."""
-        if not self.state["names_products"]:
+        if not self.state.names_products:
             return list(self.request.products)
         named = self.read(CORPUS).where(F.coalesce("item_name", "parent_id").isNotNull())
         return [*self.request.products, *reviewed_products(to_arrow(named.select(*ITEM_COLUMNS).distinct()))]

@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Iterator
+from copy import replace
 from functools import cached_property
 
 import pyarrow as pa
@@ -12,6 +13,7 @@ from pyspark.sql import functions as F
 from aspectlex.alignment.discovery import name_words
 from aspectlex.applying.model import Model, classifier_table, classifiers_of, lexicons_of, listed_pairs, to_parquet
 from aspectlex.base.errors import UserError
+from aspectlex.base.passwords import redacted
 from aspectlex.base.schemas import POLARITY_OF_SIGN, LexiconKey, published
 from aspectlex.lexicon.nodes import Nodes
 from aspectlex.lexicon.overrides import Overrides
@@ -20,17 +22,19 @@ from aspectlex.refresh import align
 from aspectlex.refresh.job import Job
 from aspectlex.spark import classify, ingest, learn
 from aspectlex.spark.frames import LEXICON, together
-from aspectlex.store.runs import CORPUS, MODEL, parquet_batches
+from aspectlex.store.draft import Step
+from aspectlex.store.layout import CORPUS, MODEL
+from aspectlex.store.runs import parquet_batches
+from aspectlex.store.state import LexiconState
 
 
 class _Learner:
     def __init__(self, job: Job) -> None:
         self.job, self.settings, self.draft = job, job.settings, job.draft
         self.model = job.model = Model(overrides=job.request.overrides or Overrides())
-        self.corpus = job.state["corpus"]
         copies = job.held(ingest.copies(job.read(CORPUS)))
         counts = Counter({(row[0], row[1]): row[2] for row in copies.groupBy(*LEXICON).count().collect()})
-        job.state["counts"]["copies"] = counts.total()
+        job.draft.count(copies=counts.total())
         self.sizes = dict(Counter(job.sizes) - counts)
         self.parsed: DataFrame = job.read(CORPUS)
         if counts:
@@ -45,8 +49,11 @@ class _Learner:
     def classifiers(self) -> None:
         settings = self.settings.reviews
         table = self.draft.driver_step(
-            "classifiers",
-            [self.corpus, settings.classifier, settings.sample_size, settings.supervision == "star_seeds"],
+            Step(
+                "classifiers",
+                [CORPUS],
+                [settings.classifier, settings.sample_size, settings.supervision == "star_seeds"],
+            ),
             lambda: classifier_table(classify.train_classifiers(self.parsed, self.sizes, settings)),
         )
         self.model.classifiers = classifiers_of(table)
@@ -68,9 +75,9 @@ class _Learner:
                 [pa.array(side, pa.string()) for side in (list(found), list(found.values()))], ["id", "title"]
             )
 
-        names = self.draft.driver_step("names", [self.corpus, sample_size], surveyed)
+        names = self.draft.driver_step(Step("names", [CORPUS], [sample_size]), surveyed)
         self.model.name_words = name_words(names["name"].to_pylist())
-        found = self.draft.driver_step("titles", [self.corpus, sample_size, self.job.products], titles).to_pydict()
+        found = self.draft.driver_step(Step("titles", [CORPUS], [sample_size, self.job.products]), titles).to_pydict()
         self.model.item_titles = self.job.catalogue.inferred_titles = dict(zip(*found.values(), strict=True))
         known = self.job.catalogue.are_names(names["name"].to_pylist())
         self.draft.write_table(
@@ -84,17 +91,16 @@ class _Learner:
         rules = [overrides.rules(domain) for domain in ("", *overrides.domain)]
         vocabulary = [list(overrides.domain), *([r.synonyms, r.added, sorted(r.fixed)] for r in rules)]
         found = self.draft.driver_step(
-            "pairs",
-            [self.corpus, nouns, settings.model_dump(exclude={"drop_descriptive"}), vocabulary],
+            Step("pairs", [CORPUS], [nouns, settings.model_dump(exclude={"drop_descriptive"}), vocabulary]),
             lambda: learn.find_pairs(self.parsed, self.sizes, self.model, settings),
         )
         return learn.nodes_of(found, self.sizes, self.model, self.job.catalogue)
 
     def matrices(self) -> None:
-        steps, kept_pairs = self.job.state["steps"], [to_parquet(nodes.table) for nodes in self.nodes.values()]
+        kept_pairs = [to_parquet(nodes.table) for nodes in self.nodes.values()]
+        given = [kept_pairs, self.settings.reviews, self.settings.objective.links]
         self.draft.step(
-            "matrices",
-            [steps["classifiers"], steps["pairs"], kept_pairs, self.settings.reviews, self.settings.objective.links],
+            Step("matrices", [CORPUS, "classifiers", "pairs"], given),
             lambda: self.job.tables.write(
                 "matrices", learn.evidence_blocks(self.parsed, self.nodes, self.model, self.settings)
             ),
@@ -104,7 +110,7 @@ class _Learner:
         settings = self.settings
 
         def blocks(domains: set[str]) -> Iterator[pa.RecordBatch]:
-            locations = self.draft.locations(self.draft.files["matrices"])
+            locations = self.draft.locations(self.draft.state.files["matrices"])
             return parquet_batches(self.draft.store.files, locations, rows=4, domains=domains)
 
         def solved() -> pa.Table:
@@ -114,11 +120,10 @@ class _Learner:
         words = [
             chosen_words(settings.objective.word_lists, language) for language in sorted({k[0] for k in self.sizes})
         ]
-        depends_on = [settings.objective, settings.solver, settings.pairs.drop_descriptive, words, self.model.overrides]
-        entries = self.draft.driver_step("entries", [self.job.state["steps"]["matrices"], *depends_on], solved)
+        given = [settings.objective, settings.solver, settings.pairs.drop_descriptive, words, self.model.overrides]
+        entries = self.draft.driver_step(Step("entries", ["matrices"], given), solved)
         outcomes = {tuple(key): outcome for key, outcome in json.loads(entries.schema.metadata[b"solver"])}
-        for lexicon in self.job.state["lexicons"]:
-            lexicon["solver"] = outcomes.get((lexicon["language"], lexicon["domain"]))
+        self.draft.update(lexicons=[replace(own, solver=outcomes.get(own.key)) for own in self.job.state.lexicons])
         self.model.lexicons = lexicons_of(entries)
 
 
@@ -146,19 +151,26 @@ def _learn(job: Job) -> Model:
     return model
 
 
+def write_model(job: Job) -> None:
+    for name, content in job.model.to_files().items():
+        job.draft.write_file(f"{MODEL}/{name}", content)
+
+    def with_pairs(lexicon: LexiconState) -> LexiconState:
+        signs = Counter(listed_pairs(job.model.lexicon(lexicon.key).nodes.table)["sign"].to_pylist())
+        pairs = {POLARITY_OF_SIGN[sign]: signs[sign] for sign in (1, -1, 0)}
+        return replace(lexicon, pairs=pairs, solver=lexicon.solver)  # a manifest always has `solver`
+
+    job.draft.update(lexicons=list(map(with_pairs, job.state.lexicons)))
+
+
 def run(job: Job) -> None:
     if frozen := job.request.frozen:
         job.model = frozen.model.serving(job.sizes)
         if job.request.overrides is not None:
             job.model = job.model.with_overrides(job.request.overrides, job.sizes)
         job.draft.write_table("product_names", published("product_names").empty_table())
-        job.state["frozen_from"] = frozen.manifest.get("frozen_from", frozen.name)
+        pinned = redacted(frozen.location) if frozen.is_pinned else None
+        job.draft.update(frozen_from=frozen.state.frozen_from or frozen.name, pinned=pinned)
     else:
         job.model = _learn(job)
-    for name, content in job.model.to_files().items():
-        job.draft.write_file(f"{MODEL}/{name}", content)
-    for lexicon in job.state["lexicons"]:
-        entries = listed_pairs(job.model.lexicon((lexicon["language"], lexicon["domain"])).nodes.table)
-        signs = Counter(entries["sign"].to_pylist())
-        lexicon["pairs"] = {POLARITY_OF_SIGN[sign]: signs[sign] for sign in (1, -1, 0)}
-        lexicon.setdefault("solver", None)
+    write_model(job)

@@ -18,10 +18,12 @@ from aspectlex.reading.files import file_records
 from aspectlex.reading.records import MALFORMED
 from aspectlex.reading.reviews import UNKNOWN_DOMAIN, ingested_schema
 from aspectlex.refresh.job import Job
+from aspectlex.refresh.recovery import stored_corpus
 from aspectlex.spark import ingest, parse, sources
 from aspectlex.spark.frames import conformed, together, used
 from aspectlex.spark.tables import FILE_NAME, named
-from aspectlex.store.runs import CORPUS
+from aspectlex.store.layout import CORPUS
+from aspectlex.store.state import LexiconState, RunState
 from aspectlex.text.versions import parser_fingerprints
 
 DELTA = "delta"
@@ -46,7 +48,7 @@ class _Incoming:
         return rows if self.repeats is None else ingest.with_unique_ids(rows, self.repeats)
 
     def reviews(self, paths: list[str] | None = None) -> DataFrame:
-        return parse.unparsed(used(self.rows(paths)), self.job.state["parsers"], self.job.kept)
+        return parse.unparsed(used(self.rows(paths)), self.job.state.parsers, self.job.kept)
 
     def add(self, rows: DataFrame) -> None:
         per_file = min(_ROWS_PER_INCOMING_FILE, self.job.settings.store.commit_every)
@@ -57,12 +59,9 @@ class _Incoming:
         return stored.join(self.rows().select("review_id"), "review_id", "left_anti")
 
 
-def _check_appendable(job: Job) -> None:
-    base = job.draft.base
-    if base["format_version"] == 1:
-        raise UserError(f"run {base['run']} keeps no corpus to append to: refresh once without --append")
+def _check_appendable(job: Job, base: RunState) -> None:
     for name in ("domain_column", "keep_columns"):
-        if base["settings"]["input"][name] != getattr(job.settings.input, name):
+        if base.settings["input"][name] != getattr(job.settings.input, name):
             raise UserError(f"setting input.{name} differs from the current run's: refresh once without --append")
 
 
@@ -89,16 +88,23 @@ def _take_census(job: Job, incoming: _Incoming, others: DataFrame | None) -> Non
     if job.request.tell:
         job.request.tell("\n".join(account.lines()))
     kept = [group for group in groups if not group.reason]
-    job.state["counts"] |= account.counts() | {"corpus": sizes.total()}
-    job.state |= {
-        "columns": dict(account.mappings.most_common(20)),
-        "corpus": fingerprint(reduce(xor, (group.content for group in kept)), sizes.total(), job.state["parsers"]),
-        "names_products": any(group.named for group in kept),
-        "lexicons": [
-            {"language": language, "domain": domain, "reviews": size}
+    job.draft.count(**account.counts(), corpus=sizes.total())
+    job.draft.update(
+        columns=dict(account.mappings.most_common(20)),
+        corpus=fingerprint(reduce(xor, (group.content for group in kept)), sizes.total(), job.state.parsers),
+        names_products=any(group.named for group in kept),
+        lexicons=[
+            LexiconState(language=language, domain=domain, reviews=size)
             for (language, domain), size in sorted(sizes.items(), key=lambda item: (-item[1], item[0]))
         ],
-    }
+    )
+
+
+def _spare_files(job: Job, stored_paths: list[str]) -> list[str]:
+    """The corpus files of failed and held runs, which may have parses that the current run lacks."""
+    alike = (state for state in job.draft.others if state.parsers.items() & job.state.parsers.items())
+    paths = {path for state in alike for path in state.files.get(CORPUS, [])} - set(stored_paths)
+    return sorted(paths - set(job.draft.store.damaged(paths)))
 
 
 def _carry_over(
@@ -106,8 +112,8 @@ def _carry_over(
 ) -> tuple[DataFrame | None, int]:
     """Keep the stored rows that are still good, and reuse known parses. Returns the ids left to parse, and how many."""
     tables, schema, wanted = job.tables, job.corpus_schema, incoming.reviews()
-    spare = sorted({path for state in job.draft.others for path in state["files"].get(CORPUS, [])} - set(stored_paths))
-    new_ids, count, file_count, carried, known = None, job.state["counts"]["corpus"], 1, [], []
+    spare = _spare_files(job, stored_paths)
+    new_ids, count, file_count, carried, known = None, job.state.counts.corpus, 1, [], []
     replaced: list[str] = []
     if stored_paths:
         stored = tables.read(stored_paths, schema).select(*parse.ROW_KEY, F.col(FILE_NAME).alias("stored_in"))
@@ -130,11 +136,11 @@ def _carry_over(
     if reuses:
         carried.append(parse.with_known_parses(wanted, reduce(DataFrame.unionByName, known)))
         file_count = max(file_count, count // _ROWS_PER_TASK)
-    job.draft.files[CORPUS] = [path for path in stored_paths if path not in replaced]
+    job.draft.set_files(CORPUS, [path for path in stored_paths if path not in replaced])
     if carried:
         rows = reduce(DataFrame.unionByName, (frame.select(*schema.names) for frame in carried))
         written = tables.add(CORPUS, rows.coalesce(file_count).sortWithinPartitions(*parse.ORDER))
-        job.draft.files[CORPUS] += written
+        job.draft.add_files(CORPUS, written)
         job.draft.commit()
     if reuses:
         new_ids = wanted.select("review_id") if new_ids is None else new_ids
@@ -153,17 +159,18 @@ def _parse_in_commits(job: Job, incoming: _Incoming, new_ids: DataFrame | None, 
         tasks = min(math.ceil(share / _LEAST_ROWS_PER_TASK), cores * math.ceil(share / (_ROWS_PER_TASK * cores)))
         # The shuffle also spreads a file that cannot be split over every core.
         spread = rows.repartition(max(tasks, 1), "review_id").sortWithinPartitions(*parse.ORDER)
-        job.draft.files[CORPUS] += job.tables.add(CORPUS, parse.with_parses(spread, job.settings.parse.english_parser))
+        parsed = parse.with_parses(spread, job.settings.parse.english_parser)
+        job.draft.add_files(CORPUS, job.tables.add(CORPUS, parsed))
         job.draft.commit()
 
 
 def run(job: Job) -> None:
     base, incoming = job.draft.base, _Incoming(job, [])
-    stored_paths = list(base.get("files", {}).get(CORPUS, []))
-    appends = job.request.append and bool(base)
-    job.state |= {"parsers": parser_fingerprints(job.settings.parse.english_parser), "appended": appends}
-    if appends:
-        _check_appendable(job)
+    appends = job.request.append and job.draft.store.current_name() is not None
+    stored_paths = stored_corpus(job.draft, appends)
+    job.draft.update(parsers=parser_fingerprints(job.settings.parse.english_parser), appended=appends)
+    if base and appends:
+        _check_appendable(job, base)
     with job.progress.step("read"):
         rows = sources.ingested(job.spark, job.request.inputs, job.settings.input)
         incoming.add(rows.withColumn(ingest.PLACE, F.monotonically_increasing_id()))
@@ -174,20 +181,23 @@ def run(job: Job) -> None:
         job.check_gate("this run")
     with job.progress.step("parse"):
         rejects = conformed(ingest.rejects(incoming.rows()), job.schema("rejects"))
-        same_parsers = base.get("parsers") == job.state["parsers"]
+        stored_parsers = base.parsers if base else {}
+        same_parsers = stored_parsers == job.state.parsers
+        # Where no stored parse is of use, its columns are never read, so a release may change their types.
+        usable_paths = stored_paths if stored_parsers.items() & job.state.parsers.items() else []
         if others is not None and not same_parsers:  # the stored texts must be parsed again too
             incoming.add(others.select(*parse.unparsed_schema(job.kept).names))
 
         def write_rejects() -> None:
-            if count := sum(job.state["counts"]["rejects"].values()):
+            if count := sum(job.state.counts.rejects.values()):
                 job.tables.write("rejects", rejects.coalesce(math.ceil(count / _ROWS_PER_TASK)))
             else:
                 job.draft.write_table("rejects", job.schema("rejects").empty_table())
 
         def update_corpus() -> None:
-            new_ids, count = _carry_over(job, incoming, stored_paths, appends and same_parsers)
+            new_ids, count = _carry_over(job, incoming, usable_paths, appends and same_parsers)
             _parse_in_commits(job, incoming, new_ids, count)
-            job.state["counts"]["parsed"] = count
+            job.draft.count(parsed=count)
 
         together(update_corpus, write_rejects)
         job.draft.drop_superseded()

@@ -1,8 +1,9 @@
 """The whole job: reviews in, one published run out."""
 
 import contextlib
+from collections.abc import Callable
 from contextlib import ExitStack
-from typing import Any
+from importlib.metadata import version
 
 from pyspark.sql import SparkSession
 from threadpoolctl import threadpool_limits
@@ -10,6 +11,7 @@ from threadpoolctl import threadpool_limits
 from aspectlex.alignment.aligner import Aligner
 from aspectlex.base.errors import UserError
 from aspectlex.base.fingerprints import fingerprint
+from aspectlex.base.passwords import redacted
 from aspectlex.base.progress import Progress
 from aspectlex.base.schemas import STAGES
 from aspectlex.lexicon.word_files import chosen_words
@@ -35,46 +37,58 @@ def check_request(request: Request) -> None:
     parser_fingerprints(settings.parse.english_parser)
 
 
-def _run_stage(job: Job, stage: str) -> None:
-    done, place = job.state["stages"], STAGES.index(stage)
+def _record_request(job: Job) -> None:
+    request = job.request
     reading = fingerprint(job.settings.input.domain_column, job.kept, job.settings.parse)
-    if len(done) < place:
-        raise UserError(f"run {job.draft.name} has not finished its {STAGES[len(done)]} stage: submit that first")
-    if job.state.setdefault("read_under", reading) != reading:
+    if job.state.read_under not in ("", reading):
         raise UserError(f"run {job.draft.name} was parsed under other settings: give every stage the same arguments")
+    job.draft.update(
+        aspectlex_version=version("aspectlex"),
+        inputs=redacted([source if isinstance(source, str) else "DataFrame" for source in request.inputs]),
+        settings=redacted(job.settings.model_dump()),
+        database=request.database,
+        read_under=reading,
+    )
+
+
+def _run_stage(job: Job, stage: str) -> None:
+    draft, done, place = job.draft, job.state.stages, STAGES.index(stage)
+    if len(done) < place:
+        raise UserError(f"run {draft.name} has not finished its {STAGES[len(done)]} stage: submit that first")
     if len(done) > place:  # a stage that runs again outdates those after it
-        del done[place:]
-        job.draft.commit()
+        draft.update(stages=done[:place])
+        draft.commit()
     _STAGES[stage](job)
     if stage != STAGES[-1]:
-        done.append(stage)
-        job.draft.commit()
-        job.draft.drop_uncommitted(*publish.MODEL_PATHS)
+        draft.update(stages=[*done[:place], stage])
+        draft.commit()
+        draft.drop_uncommitted()
 
 
 # Floating-point sums in BLAS depend on its number of threads.
 @threadpool_limits.wrap(limits=1)
-def refresh(spark: SparkSession, request: Request, state: dict[str, Any] | None = None) -> dict[str, Any]:
-    """Run the requested stages, and return the run's state. A given `state` is filled even if the run fails."""
-    settings, state = request.settings, {} if state is None else state
+def refresh(spark: SparkSession, request: Request, begun: Callable[[Draft], None] | None = None) -> Draft:
+    """Run the requested stages. `begun` gets the draft at once, so that its state is known even if the run fails."""
+    settings = request.settings
     doctor.check_driver(spark)
     if not is_local_master(spark):
         doctor.check_executors(spark, settings.parse.english_parser)
     if request.database:
         catalog.check_database(spark, request.database)
     with Store.locked(qualified(spark, request.out), settings.store.lock_seconds) as store, ExitStack() as cleanup:
-        draft = Draft(store, resume=request.stages[0] != STAGES[0])
-        draft.drop_uncommitted(*publish.MODEL_PATHS)
-        progress = Progress(lambda: task_status(spark), draft.state["seconds"], quiet=request.tell is None)
+        draft = Draft.begin(store, resume=request.stages[0] != STAGES[0])
+        if begun:
+            begun(draft)
+        draft.drop_uncommitted()
+        progress = Progress(lambda: task_status(spark), draft.record_seconds, quiet=request.tell is None)
         job = Job(spark, request, draft, progress, cleanup)
         try:
+            _record_request(job)
             for stage in request.stages:
                 _run_stage(job, stage)
         except BaseException:
             with contextlib.suppress(Exception):  # the first failure is the one to report
                 store.lock.check()
-                draft.drop_uncommitted(*publish.MODEL_PATHS)
+                draft.drop_uncommitted()
             raise
-        finally:
-            state |= draft.state | {"location": draft.location}
-    return state
+    return draft

@@ -1,12 +1,11 @@
 """The publish stage: finish the run, pass the gate, add the pointer, and let old runs expire."""
 
 from collections import Counter
-from importlib.metadata import version
-from typing import Any
 
-from aspectlex.applying.model import MODEL_FILES, listed_pairs
-from aspectlex.base.passwords import redacted
-from aspectlex.base.schemas import FORMAT_VERSION, OVERVIEW, published
+import pyarrow as pa
+
+from aspectlex.applying.model import listed_pairs
+from aspectlex.base.schemas import OVERVIEW, published
 from aspectlex.outputs.report.page import report_page
 from aspectlex.refresh.job import Job
 from aspectlex.refresh.parse import DELTA
@@ -15,22 +14,31 @@ from aspectlex.spark.catalog import publish_views
 from aspectlex.spark.frames import to_arrow, together
 from aspectlex.spark.overview import overview
 from aspectlex.store.changes import COMPARED, PAIR, changes
-from aspectlex.store.runs import MODEL, REPORT, Run
+from aspectlex.store.draft import Draft
+from aspectlex.store.layout import REPORT
+from aspectlex.store.runs import Run
 
-MODEL_PATHS = [f"{MODEL}/{name}" for name in MODEL_FILES]
+
+def _changes(draft: Draft) -> pa.Table:
+    """Since the run before. None are known if there is no such run, or its lexicon is damaged."""
+    base = draft.base
+    if base is None or draft.store.damaged(base.files["lexicon"]):
+        return published("changes").empty_table()
+    before = Run(f"{draft.store.runs}/{base.run}", base).table("lexicon", COMPARED)
+    return changes(before, draft.read_table("lexicon"))
 
 
 def _write_last_tables(job: Job) -> None:
     entries, draft = listed_pairs(job.model.entries()), job.draft
 
     def lexicon() -> None:
-        if "lexicon" not in draft.files:  # an appended night under a frozen lexicon keeps the earlier table
+        if "lexicon" not in draft.state.files:  # an appended night under a frozen lexicon keeps the earlier table
             draft.write_table("listed", entries.select(PAIR))
             listed = job.tables.read("listed", entries.select(PAIR).schema)
             examples = to_arrow(summarise.examples(job.read("mentions"), listed))
             draft.write_table("lexicon", summarise.lexicon_with_examples(entries, examples))
-        found = draft.current and changes(draft.current.table("lexicon", COMPARED), draft.read_table("lexicon"))
-        draft.write_table("changes", published("changes").empty_table() if found is None else found)
+        if "changes" not in draft.state.files:
+            draft.write_table("changes", _changes(draft))
 
     def totals() -> None:
         sizes = Counter[str]()
@@ -40,32 +48,24 @@ def _write_last_tables(job: Job) -> None:
         draft.write_table("overview", rows.sort_by([(name, "ascending") for name in OVERVIEW.names]))
 
     def count() -> None:
-        job.state["counts"]["mentions"] = job.read("mentions").count()
+        draft.count(mentions=job.read("mentions").count())
 
     together(lexicon, totals, count)
-    for table in ("listed", DELTA):
-        draft.files.pop(table, None)
+    draft.drop_tables("listed", DELTA)
 
 
-def _manifest(job: Job) -> dict[str, Any]:
-    inputs = [source if isinstance(source, str) else "DataFrame" for source in job.request.inputs]
-    return {
-        "format_version": FORMAT_VERSION,
-        "aspectlex_version": version("aspectlex"),
-        "inputs": redacted(inputs),
-        "settings": redacted(job.settings.model_dump()),
-        "database": job.request.database,
-        **{name: value for name, value in job.state.items() if name not in ("commit", "stages")},
-    }
+def write_results(job: Job) -> None:
+    """The tables that are drawn from the mentions and the reviews, and the report. `forget` writes them again."""
+    _write_last_tables(job)
+    job.draft.write_file(REPORT, report_page(Run(job.draft.location, job.state)).encode())
 
 
 def run(job: Job) -> None:
     draft, store = job.draft, job.draft.store
     with job.progress.step("report"):
-        _write_last_tables(job)
-        draft.write_file(REPORT, report_page(Run(draft.location, _manifest(job))).encode())
-    draft.commit()
-    draft.finish(_manifest(job), [REPORT, *MODEL_PATHS])
+        draft.drop_tables("changes")  # of an earlier attempt at this stage
+        write_results(job)
+    draft.finish()
     job.check_gate(f"run {draft.name}")
     store.point_to(draft.name)
     if job.request.database:

@@ -34,7 +34,7 @@ def _as_glob(run: Run, table: str) -> str:
 def publish_views(spark: SparkSession, run: Run, database: str) -> None:
     check_database(spark, database)
     for table in TABLES:
-        if table in run.manifest.get("files", TABLES[:-1]):
+        if table in run.state.files:
             source = _as_glob(run, table).replace("`", "``")
             spark.sql(
                 f"CREATE OR REPLACE VIEW {database}.{table} TBLPROPERTIES ('{_MARK}' = '{run.name}') "

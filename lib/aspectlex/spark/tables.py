@@ -10,6 +10,7 @@ from pyspark.sql.pandas.types import from_arrow_schema
 
 from aspectlex.spark.hadoop import literal_path, spark_uri
 from aspectlex.store.draft import Draft
+from aspectlex.store.layout import table_folder
 from aspectlex.text.parses import PARSE_SCHEMA
 
 FILE_NAME = "_file"
@@ -47,7 +48,7 @@ class Tables:
 
     def read(self, table: str | Sequence[str], schema: pa.Schema) -> DataFrame:
         """A table of the draft, or these paths."""
-        paths = self._draft.files[table] if isinstance(table, str) else table
+        paths = self._draft.state.files[table] if isinstance(table, str) else table
         return read_files(self._spark, self._draft.locations(paths), schema)
 
     def _sizes(self, folder: str) -> dict[str, int]:
@@ -57,14 +58,14 @@ class Tables:
 
     def add(self, table: str, frame: DataFrame, is_addition: bool = False, rows_per_file: int = 0) -> list[str]:
         """Write files for the table, and return their paths. They count once the draft lists them."""
-        folder = f"{self._draft.name}/{self._draft.folder_of(table, is_addition)}"
+        folder = f"{self._draft.name}/{table_folder(table, is_addition)}"
         before = self._sizes(folder)
         writer = frame.drop(FILE_NAME).write.mode("append").options(maxRecordsPerFile=rows_per_file, **_PARQUET)
         writer.parquet(spark_uri(f"{self._draft.store.runs}/{folder}"))
         return sorted(self._sizes(folder).keys() - before.keys())
 
     def write(self, table: str, frame: DataFrame, rows_per_file: int = 0) -> None:
-        self._draft.files[table] = self.add(table, frame, rows_per_file=rows_per_file)
+        self._draft.set_files(table, self.add(table, frame, rows_per_file=rows_per_file))
 
     def holding(self, paths: Sequence[str], schema: pa.Schema, key: Column, keys: DataFrame) -> list[str]:
         """Those of the files that have a row whose key is in the one-column frame."""

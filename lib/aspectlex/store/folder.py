@@ -1,32 +1,21 @@
 """An output folder under its lock: publishing, rolling back, and deleting what has expired."""
 
 import io
-import json
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from itertools import islice
 
-from aspectlex.base.errors import UserError
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from aspectlex.base.errors import Damaged, UserError
 from aspectlex.base.locations import explained, file_system, read_bytes
+from aspectlex.base.schemas import TABLES
+from aspectlex.store.layout import MANIFEST, OWN_FILE, OWN_FOLDER, POINTERS, RUN_NAME, RUNS, SCRATCH, STEPS
 from aspectlex.store.lock import Lock
-from aspectlex.store.runs import MANIFEST, POINTERS, RUN_NAME, RUNS, Run, pointed_at, pointers
-
-STEPS = "steps"
-_PART = r"part-\d{5}-[0-9a-f]{8}-[-.\w]+\.parquet"
-# Inside a run's folder, the only names that may be deleted. Hadoop adds a hidden checksum to each.
-_OWN_FILE = re.compile(
-    rf"(?:(?:[a-z_]+/){{1,2}}(?:_temporary/.*|\.?(?:{_PART}|_SUCCESS))"
-    rf"|{STEPS}/\.?\d+\.json|model/\.?(?:entries\.parquet|classifiers\.parquet|names\.json)"
-    r"|\.?(?:manifest\.json|report\.html|pointer|writing))(?:\.crc)?"
-)
-_OWN_FOLDER = re.compile(
-    r"(?:added/)?(?:added|model|steps|work|corpus|lexicon|mentions|reviews|summary|rejects|changes|overview|product_names|products|work/[a-z]+)(?:/_temporary(?:/.*)?)?"
-)
-
-
-def listed_files(state: dict[str, Any]) -> set[str]:
-    return {path for paths in state.get("files", {}).values() for path in paths}
+from aspectlex.store.runs import Run, pointed_at, pointers
+from aspectlex.store.state import RunState, read_state
 
 
 class Store:
@@ -50,35 +39,68 @@ class Store:
         """Each pointer's run, the oldest first."""
         return {pointer: pointed_at(self.out, pointer) for pointer in pointers(self.files, self.out)}
 
-    def current(self) -> Run | None:
-        return Run(self.out) if pointers(self.files, self.out) else None
+    def current_name(self) -> str | None:
+        return next(reversed(self.published().values()), None)
 
-    def state(self, name: str) -> dict[str, Any]:
-        """A run's manifest, or else the last state that it committed. Empty if it has neither."""
+    def state(self, name: str) -> RunState | None:
+        """A run's manifest, or else the last state that it committed. None if it has neither, or a damaged one."""
         folder = f"{self.runs}/{name}"
         steps = [e.location for e in self.files.children(f"{folder}/{STEPS}") if re.fullmatch(r"\d+\.json", e.name)]
-        found = [entry.location for entry in self.files.children(folder) if entry.name == MANIFEST] or steps[-1:]
-        return dict(json.loads(read_bytes(found[0]))) if found else {}
+        manifests = [entry.location for entry in self.files.children(folder) if entry.name == MANIFEST]
+        if not (found := manifests or steps[-1:]):
+            return None
+        try:
+            return read_state(read_bytes(found[0]), found[0], is_manifest=bool(manifests))
+        except Damaged:
+            return None
+
+    def readable(self) -> Iterator[RunState]:
+        """The published runs whose manifests can be read, from the current one back."""
+        states = map(self.state, dict.fromkeys(reversed(self.published().values())))
+        return (state for state in states if state and state.is_finished)
+
+    def latest_readable(self) -> RunState | None:
+        return next(self.readable(), None)
+
+    def damaged(self, paths: Iterable[str]) -> list[str]:
+        """Those of these Parquet files that are missing, or cut short."""
+        return [path for path in paths if not self._is_whole(f"{self.runs}/{path}")]
+
+    def _is_whole(self, location: str) -> bool:
+        try:
+            with self.files.open(location) as stream:
+                pq.read_metadata(stream)
+        except PermissionError:
+            raise
+        except OSError, pa.ArrowException:
+            return False
+        return True
 
     def write_whole(self, run: str, location: str, content: bytes) -> None:
         """Written inside the run and then moved, so that no reader finds it half written."""
         self.lock.check()
-        self.files.write(scratch := f"{self.runs}/{run}/writing", io.BytesIO(content))
+        self.files.write(scratch := f"{self.runs}/{run}/{SCRATCH}", io.BytesIO(content))
         self.files.move(scratch, location)
 
     def point_to(self, run: str) -> None:
         number = max(map(int, pointers(self.files, self.out)), default=0) + 1
         self.write_whole(run, f"{self.out}/{POINTERS}/{number:06d}", f"{run}\n".encode())
 
-    def roll_back(self, to: str | None) -> Run:
-        current = Run(self.out)
+    def _run_before_current(self) -> str | None:
         order = list(self.published().values())
-        earlier = order[: order.index(current.name)]
-        name = to or current.manifest.get("previous_run", earlier[-1] if earlier else None)
-        finished = [other for other in self.names() if "format_version" in self.state(other)]
-        if name not in finished:
-            problem = f"no finished run {to}" if to else f"no run from before {current.name}"
-            raise UserError(f"{self.out} has {problem}. It has {', '.join(finished)}")
+        if state := self.state(order[-1]):
+            return state.previous_run
+        earlier = order[: order.index(order[-1])]
+        return next((state.run for state in self.readable() if state.run in earlier), None)
+
+    def roll_back(self, to: str | None) -> Run:
+        name = to or self._run_before_current()
+        finished = {state.run: state for state in map(self.state, self.names()) if state and state.is_finished}
+        if name is None or name not in finished:
+            problem = f"no finished run {to}" if to else f"no run from before {self.current_name()}"
+            raise UserError(f"{self.out} has {problem}. It has {', '.join(finished) or 'none'}")
+        if damaged := self.damaged(path for table in TABLES for path in finished[name].files.get(table, [])):
+            raise UserError(f"{self.runs}/{damaged[0]} is missing or damaged: choose another run with --to")
         self.point_to(name)
         return Run(self.out)
 
@@ -90,9 +112,9 @@ class Store:
         staying |= {"_SUCCESS"} if staying else set()
         # The manifest goes first, so that a run that is half deleted does not open.
         for child in sorted(children, key=lambda child: child.name != MANIFEST):
-            if child.is_folder and _OWN_FOLDER.fullmatch(inside + child.name):
+            if child.is_folder and OWN_FOLDER.fullmatch(inside + child.name):
                 self.prune(run, kept, f"{inside}{child.name}/")
-            elif _OWN_FILE.fullmatch(inside + child.name) and not staying & {
+            elif OWN_FILE.fullmatch(inside + child.name) and not staying & {
                 child.name,
                 child.name[1:].removesuffix(".crc"),
             }:
@@ -100,11 +122,10 @@ class Store:
         self.files.delete(folder)
 
     def discard(self, runs: Collection[str]) -> None:
-        """Their files stay for as long as another run lists them. Runs of format 1 were promised to stay."""
+        """Their files stay for as long as another run lists them."""
         self.lock.check()
-        states = {name: self.state(name) for name in self.names()}
-        runs = [name for name in runs if states.get(name, {}).get("format_version") != 1]
-        shared = {path for name, state in states.items() if name not in runs for path in listed_files(state)}
+        staying = (self.state(name) for name in self.names() if name not in runs)
+        shared = {path for state in staying if state for path in state.listed_files}
         for pointer, name in self.published().items():
             if name in runs:
                 self.files.delete(f"{self.out}/{POINTERS}/{pointer}")
@@ -112,6 +133,7 @@ class Store:
             self.prune(name, shared)
 
     def expire(self, keep_runs: int) -> None:
-        """All but the runs that were current last."""
-        latest = list(dict.fromkeys(reversed(self.published().values())))[:keep_runs]
-        self.discard([name for name in self.names() if name not in latest])
+        """All but the runs that were current last, and those to which their lexicons are pinned."""
+        latest = list(islice(self.readable(), keep_runs))
+        kept = {name for state in latest for name in (state.run, (state.pinned or "").rpartition("/")[2])}
+        self.discard([name for name in self.names() if name not in kept])

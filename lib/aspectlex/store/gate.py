@@ -1,28 +1,31 @@
-"""Notice that a run's input or lexicon has collapsed, against the current run. Lexicons are as in a manifest."""
+"""Notice that a run's input or lexicon has collapsed, against the current run."""
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any
 
 from aspectlex.base.errors import HeldBack
 from aspectlex.base.settings import GateSettings
+from aspectlex.store.state import RunState
 
-Lexicons = list[dict[str, Any]]
 _LEAST_PAIRS = 5
 _SHOWN = 5
 
 
-def _totals(lexicons: Lexicons, by_domain: bool) -> dict[str, Counter[str]]:
+def _totals(state: RunState, by_domain: bool, with_pairs: set[str]) -> dict[str, Counter[str]]:
     totals: dict[str, Counter[str]] = {}
-    for lexicon in lexicons:
-        name = f"{lexicon['language']}/{lexicon['domain']}" if by_domain else lexicon["language"]
-        totals.setdefault(name, Counter()).update({"reviews": lexicon["reviews"], **lexicon.get("pairs", {})})
+    for lexicon in state.lexicons:
+        name = "/".join(lexicon.key) if by_domain else lexicon.language
+        pairs = lexicon.pairs if lexicon.language in with_pairs else {}
+        totals.setdefault(name, Counter()).update({"reviews": lexicon.reviews, **pairs})
     return totals
 
 
-def _falls(before: Lexicons, after: Lexicons, settings: GateSettings, by_domain: bool) -> Iterator[str]:
-    totals = _totals(after, by_domain)
-    for name, old in _totals(before, by_domain).items():
+def _falls(before: RunState, after: RunState, settings: GateSettings) -> Iterator[str]:
+    """Under a new domain column only whole languages compare. Pairs compare only if one extractor found both."""
+    by_domain = before.settings["input"]["domain_column"] == after.settings["input"]["domain_column"]
+    with_pairs = {language for language, _ in before.parsers.items() & after.parsers.items() if by_domain}
+    totals = _totals(after, by_domain, with_pairs)
+    for name, old in _totals(before, by_domain, with_pairs).items():
         if old["reviews"] < settings.min_reviews:
             continue
         new = totals.get(name, Counter())
@@ -33,15 +36,10 @@ def _falls(before: Lexicons, after: Lexicons, settings: GateSettings, by_domain:
                 yield f"{name} fell from {old[side]:,} to {new[side]:,} {side} pairs"
 
 
-def check_gate(
-    current: dict[str, Any], after: Lexicons, settings: GateSettings, domain_column: str | None, held: str
-) -> None:
-    """Under a new domain column only whole languages compare, and only by their reviews."""
-    same_domains = current["settings"]["input"]["domain_column"] == domain_column
-    after = after if same_domains else [lexicon | {"pairs": {}} for lexicon in after]
-    if falls := list(_falls(current["lexicons"], after, settings, same_domains)):
+def check_gate(current: RunState, new: RunState, settings: GateSettings, held: str) -> None:
+    if falls := list(_falls(current, new, settings)):
         more = f", and {len(falls) - _SHOWN} more" if len(falls) > _SHOWN else ""
         raise HeldBack(
             f"{held} is held back: {'; '.join(falls[:_SHOWN])}{more}. "
-            f"Run {current['run']} stays current; --force publishes anyway"
+            f"Run {current.run} stays current; --force publishes anyway"
         )

@@ -22,8 +22,8 @@ import psutil
 from aspectlex.base.errors import Busy
 from aspectlex.base.locations import Entry, FileSystem
 from aspectlex.base.progress import say
+from aspectlex.store.layout import LOCKS
 
-LOCKS = "locks"
 _NAME = re.compile(r"(?P<machine>[0-9a-f]{8})-(?P<process>\d+)-[0-9a-f]{8}\.lock")
 _BEATS = 12
 _ATTEMPTS = 3

@@ -92,11 +92,13 @@ def report_data(run: Run, room: int) -> Row:
         flips_first = pc.sort_indices(pc.not_equal(own["change"], "flipped"))
         domain["changes"] = own.take(flips_first[:_CHANGES_SHOWN]).to_pylist()
     data = {
-        **{name: run.manifest[name] for name in ("run", "previous_run", "counts")},
-        "allDomains": len({lexicon["domain"] for lexicon in run.manifest["lexicons"]}),
+        "run": run.name,
+        "previous_run": run.state.previous_run,
+        "counts": run.state.counts.model_dump(),
+        "allDomains": len({lexicon.domain for lexicon in run.state.lexicons}),
         "limits": {"domains": MOST_DOMAINS, "features": MOST_FEATURES, "products": MOST_PRODUCTS},
         "meanings": MEANINGS,
-        "rejects": shown_rejects(run, InputSettings(**run.manifest["settings"]["input"])),
+        "rejects": shown_rejects(run, InputSettings(**run.state.settings["input"])),
         "domains": domains,
     }
     room -= len(_script_json(data).encode())
