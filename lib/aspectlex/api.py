@@ -1,7 +1,5 @@
 """The Python API. Only `learn` needs Spark."""
 
-import io
-import json
 import os
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -14,15 +12,14 @@ from aspectlex.alignment.catalogue import Product
 from aspectlex.applying.annotate import Annotator, choose_domain, input_products
 from aspectlex.applying.model import Model, listed_pairs
 from aspectlex.base.errors import UserError
-from aspectlex.base.locations import absolute, explained, file_system
-from aspectlex.base.passwords import redacted
-from aspectlex.base.schemas import FORMAT_VERSION, POLARITY_OF_SIGN, STAGES
+from aspectlex.base.schemas import POLARITY_OF_SIGN, STAGES
 from aspectlex.base.settings import Settings, load_settings
 from aspectlex.lexicon.overrides import read_overrides
 from aspectlex.reading.local import LocalReviews
 from aspectlex.reading.products import read_products
 from aspectlex.reading.records import Record
-from aspectlex.store.runs import MANIFEST, MODEL, Run, read_model
+from aspectlex.store.runs import Run, read_model
+from aspectlex.store.saved import save_lexicon
 from aspectlex.text.forms import feature_forms, plain_form
 from aspectlex.text.language import language_of
 
@@ -153,15 +150,7 @@ class Lexicon:
 
     def save(self, location: Path) -> None:
         """To a new or empty folder, which `load` and `--lexicon` accept."""
-        folder = absolute(location)
-        manifest = {"format_version": FORMAT_VERSION, "run": "saved", "files": {}}
-        manifest["settings"] = redacted(self.settings.model_dump())
-        contents = {f"{MODEL}/{name}": content for name, content in self._model.to_files().items()}
-        with explained(f"cannot write to {location}"):
-            if (files := file_system(folder)).children(folder):
-                raise UserError(f"{location} is not empty")
-            for name, content in (contents | {MANIFEST: json.dumps(manifest).encode()}).items():
-                files.write(f"{folder}/{name}", io.BytesIO(content))
+        save_lexicon(os.fspath(location), self._model, self.settings, self._products)
 
 
 def _name(path: Path | None) -> str | None:
@@ -171,11 +160,12 @@ def _name(path: Path | None) -> str | None:
 def load(location: Path, *, products: Path | None = None, settings: Mapping[str, Any] | None = None) -> Lexicon:
     """The lexicon of an output folder's current run, of one run, or of a `Lexicon.save`.
 
-    `products` is a catalogue file. `settings` has keys as `--set` does: `{"input.encoding": "gbk"}`.
+    `products` is a catalogue file, in place of the run's.
+    `settings` has keys as `--set` does: `{"input.encoding": "gbk"}`.
     """
     run = Run(os.fspath(location))
     chosen = load_settings(None, settings or {}, run.inherited_settings())
-    return Lexicon(run.model, chosen, read_products(_name(products), chosen.input), run)
+    return Lexicon(run.model, chosen, read_products(_name(products), chosen.input) if products else run.products(), run)
 
 
 def learn(
@@ -230,5 +220,6 @@ def learn(
         request.stages, request.tell = STAGES if out else STAGES[:2], None
         check_request(request)
         with plain_errors():
-            location = refresh(spark, request)["location"]
-        return Lexicon(read_model(location), chosen, catalogue, Run(location) if out else None)
+            location = refresh(spark, request).location
+        run = Run(location) if out else None
+        return Lexicon(read_model(location), chosen, run.products() if run else catalogue, run)

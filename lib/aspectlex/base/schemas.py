@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import pyarrow as pa
 
 FORMAT_VERSION = 2
-READABLE_VERSIONS = (1, 2)
 STAGES = ("parse", "learn", "align", "publish")
 DEFAULT_DOMAIN = "all"
 POLARITY_OF_SIGN = ("neutral", "positive", "negative")

@@ -3,16 +3,13 @@
 from collections.abc import Callable
 from functools import partial
 
-import pyarrow as pa
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from aspectlex.alignment.aligner import Aligner
-from aspectlex.alignment.catalogue import Product
 from aspectlex.applying.mentions import MentionFinder
 from aspectlex.applying.model import Model, to_parquet
 from aspectlex.base.fingerprints import code_fingerprint, fingerprint
-from aspectlex.base.schemas import PRODUCTS
 from aspectlex.refresh.job import Job
 from aspectlex.refresh.parse import DELTA, DELTA_SCHEMA
 from aspectlex.spark import align, classify, summarise
@@ -20,6 +17,7 @@ from aspectlex.spark.frames import conformed, to_arrow, together
 from aspectlex.spark.tables import FILE_NAME
 from aspectlex.store.draft import Step
 from aspectlex.store.layout import CORPUS
+from aspectlex.store.saved import product_table
 from aspectlex.store.state import RunState
 
 _UPDATED = ("reviews", "mentions", "summary", "lexicon")
@@ -116,17 +114,13 @@ def summary_of_mentions(job: Job) -> DataFrame:
     return conformed(summarise.summary(summarise.summary_terms(job.read("mentions"))), job.schema("summary"))
 
 
-def _product_table(products: list[Product]) -> pa.Table:
-    return pa.Table.from_pylist([product._asdict() for product in products], PRODUCTS)
-
-
 def run(job: Job) -> None:
     aligner, model = Aligner.load(job.settings.alignment), job.model
     applies = [to_parquet(model.entries()), model.name_words, model.item_titles, model.overrides, aligner.classifier]
     applies += [job.settings.alignment, job.state.parsers, code_fingerprint()]
     job.draft.update(applied=fingerprint(*applies, _classifiers(job)), given_products=len(job.request.products))
     job.draft.drop_tables("lexicon")  # of an earlier attempt at this stage
-    job.draft.write_table("products", _product_table(job.products))
+    job.draft.write_table("products", product_table(job.products))
     if (base := job.draft.base) and _can_be_updated(job, base):
         _apply_to_delta(job, base, aligner)
         return
