@@ -3,7 +3,7 @@
 #
 #   scripts/pack_environment.sh environment.tar.gz [MORE PIP REQUIREMENTS...]
 #
-# Run it on the executors' kind of machine, with the driver's Python first on PATH or in PYTHON.
+# Run it on the executors' kind of machine, after scripts/setup.sh, or with the driver's Python in PYTHON.
 # It needs micromamba, mamba or conda, since a venv's interpreter is only a link that executors lack.
 set -euo pipefail
 archive=$(realpath -m "${1:?give the name of the archive}")
@@ -12,8 +12,11 @@ cd "$(dirname "$0")/.."
 
 conda=$(command -v micromamba || command -v mamba || command -v conda) ||
   { echo "packing needs micromamba, mamba or conda" >&2; exit 1; }
-python=${PYTHON:-python3}
-version=$("$python" -c 'import sys; print("%d.%d" % sys.version_info[:2])')
+python=${PYTHON:-.venv/bin/python}
+version=$(cat .python-version)
+[ -n "${PYTHON:-}" ] || [ -x "$python" ] || scripts/setup.sh --no-demo
+[ "$("$python" -c 'import sys; print("%d.%d" % sys.version_info[:2])')" = "$version" ] ||
+  { echo "$python is not Python $version: run scripts/setup.sh, or set PYTHON" >&2; exit 1; }
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 

@@ -12,7 +12,7 @@ from pyspark.sql import SparkSession
 
 from aspectlex.base.errors import UserError
 
-_LEAST_SPARK = (3, 5)
+_LEAST_SPARK = (4, 3)
 _CAUSE = re.compile(r"\b\w+(?:Error|Exception): (?!Job aborted|Traceback|An exception was)\S.*")
 _ADVICE = "Ship an environment to the executors: see scripts/pack_environment.sh"
 
@@ -79,6 +79,6 @@ def check_executors(
 
 def check_driver(spark: SparkSession) -> dict[str, str]:
     if tuple(map(int, spark.version.split(".")[:2])) < _LEAST_SPARK:
-        raise UserError(f"Spark is {spark.version}, and aspectlex needs 3.5 or later")
+        raise UserError(f"Spark is {spark.version}, and aspectlex needs 4.3 or later")
     java = spark._jvm.System.getProperty("java.version")  # type: ignore[union-attr]
     return {"master": str(spark.sparkContext.master), "Java": java, "Spark": spark.version}
