@@ -1,5 +1,7 @@
 """Failures that a user or a scheduler can act on, and the exit code of each."""
 
+import signal
+
 UNEXPECTED = 5
 
 
@@ -22,6 +24,16 @@ class HeldBack(UserError):
     """The gate kept the earlier run current."""
 
     exit_code, status = 3, "held"
+
+
+class Stopped(UserError):
+    """A signal ended the command. Its exit code is the one that a shell would give."""
+
+    status = "stopped"
+
+    def __init__(self, number: int) -> None:
+        super().__init__(f"stopped by {signal.Signals(number).name}")
+        self.exit_code = 128 + number
 
 
 class Busy(UserError):

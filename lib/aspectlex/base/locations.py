@@ -43,6 +43,9 @@ class FileSystem(Protocol):
     def move(self, source: str, target: str) -> None:
         """Fails if the target exists."""
 
+    def replace(self, source: str, target: str) -> None:
+        """Takes the place of any target, and its permissions."""
+
     def delete(self, location: str) -> None:
         """A file, or a folder if it is empty. Nothing is ever deleted recursively."""
 
@@ -84,6 +87,15 @@ class LocalFiles:
         Path(target).parent.mkdir(parents=True, exist_ok=True)
         os.rename(source, target)
 
+    def replace(self, source: str, target: str) -> None:
+        if os.path.isfile(target):
+            old = os.stat(target)
+            for owner in (-1, old.st_uid):  # a user may pass a file to their groups, and only root to another user
+                with contextlib.suppress(PermissionError):
+                    os.chown(source, owner, old.st_gid)
+            shutil.copymode(target, source)
+        os.replace(source, target)
+
     def delete(self, location: str) -> None:
         if not os.path.isdir(location):
             Path(location).unlink(missing_ok=True)
@@ -113,6 +125,8 @@ def file_system(location: str) -> FileSystem:
 def explained(failure: str) -> Iterator[None]:
     try:
         yield
+    except BrokenPipeError:  # the reader has seen enough, which is no failure
+        raise
     except OSError as error:
         raise UserError(f"{failure}: {error.strerror or error}") from error
 

@@ -20,7 +20,7 @@ from aspectlex.refresh import align, learn, parse, publish
 from aspectlex.refresh.job import Job, Request
 from aspectlex.spark import catalog, doctor
 from aspectlex.spark.hadoop import qualified
-from aspectlex.spark.session import is_local_master, task_status
+from aspectlex.spark.session import cancel_jobs, is_local_master, task_status
 from aspectlex.store.draft import Draft
 from aspectlex.store.folder import Store
 from aspectlex.text.versions import parser_fingerprints
@@ -86,7 +86,9 @@ def refresh(spark: SparkSession, request: Request, begun: Callable[[Draft], None
             _record_request(job)
             for stage in request.stages:
                 _run_stage(job, stage)
-        except BaseException:
+        except BaseException as error:
+            if isinstance(error, KeyboardInterrupt):
+                cancel_jobs()
             with contextlib.suppress(Exception):  # the first failure is the one to report
                 store.lock.check()
                 draft.drop_uncommitted()

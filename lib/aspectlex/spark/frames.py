@@ -1,12 +1,14 @@
 """Between Arrow and Spark."""
 
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 
 import pyarrow as pa
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
-from pyspark.sql.pandas.types import from_arrow_schema, to_arrow_schema
+from pyspark.sql.pandas.types import from_arrow_schema
+
+from aspectlex.spark.session import cancel_jobs
 
 LEXICON = ["language", "domain"]
 _MOST_THREADS = 4
@@ -19,10 +21,7 @@ def map_batches(
 
 
 def to_arrow(frame: DataFrame) -> pa.Table:
-    if hasattr(frame, "toArrow"):
-        return frame.toArrow()
-    batches = frame._collect_as_arrow()  # type: ignore[operator]  # Spark 3.5
-    return pa.Table.from_batches(batches) if batches else to_arrow_schema(frame.schema).empty_table()
+    return frame.toArrow()
 
 
 def conformed(frame: DataFrame, schema: pa.Schema) -> DataFrame:
@@ -43,4 +42,11 @@ def used(ingested: DataFrame) -> DataFrame:
 def together[Result](*actions: Callable[[], Result]) -> list[Result]:
     """Run independent actions at once, so that one's planning or work on the driver leaves no core idle."""
     with ThreadPoolExecutor(_MOST_THREADS) as pool:
-        return list(pool.map(lambda action: action(), actions))
+        futures = [pool.submit(action) for action in actions]
+        try:
+            return [future.result() for future in futures]
+        except KeyboardInterrupt:
+            pool.shutdown(wait=False, cancel_futures=True)
+            while wait([future for future in futures if future.running()], timeout=0.2).not_done:
+                cancel_jobs()  # a thread ends only when its job does
+            raise

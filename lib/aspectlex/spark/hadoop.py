@@ -129,6 +129,15 @@ class HadoopFiles:
             raise OSError(f"cannot move {source} to {target}")
 
     @_as_os_errors()
+    def replace(self, source: str, target: str) -> None:
+        """Not in one step: for a moment there is no target."""
+        path = self._path(target)
+        if self._files.isFile(path):
+            self._files.setPermission(self._path(source), self._files.getFileStatus(path).getPermission())
+            self._files.delete(path, False)
+        self.move(source, target)
+
+    @_as_os_errors()
     def delete(self, location: str) -> None:
         path = self._path(location)
         if self._files.exists(path) and not (self._files.isDirectory(path) and len(self._files.listStatus(path))):

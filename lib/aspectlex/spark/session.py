@@ -3,12 +3,14 @@
 import os
 import re
 import shutil
+import signal
 import sys
 import tempfile
+import threading
 import warnings
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from py4j.protocol import Py4JJavaError
@@ -22,6 +24,7 @@ from aspectlex.base.errors import UserError
 _DEFAULTS = {
     "spark.app.name": "aspectlex",
     "spark.ui.showConsoleProgress": "false",
+    "spark.executorEnv.ORT_DISABLE_TELEMETRY": "1",  # in case a task imports ONNX Runtime before the package
     "spark.executorEnv.PYTHONWARNINGS": "ignore::FutureWarning",
     "spark.sql.execution.arrow.maxRecordsPerBatch": "4000",
     "spark.sql.execution.arrow.pyspark.enabled": "true",
@@ -65,7 +68,7 @@ def _launch(master: str | None, given: dict[str, str], is_long: bool) -> None:
     """Start the JVM, as spark-submit would have done, with its chatter kept off the terminal."""
     _find_java()
     conf = SparkConf(loadDefaults=False).set("spark.driver.memory", os.environ.get("SPARK_DRIVER_MEMORY", "4g"))
-    tuning = [_LONG_JOB_OPTIONS if is_long else _SHORT_JOB_OPTIONS] * ((os.cpu_count() or 1) <= _FEW_CORES)
+    tuning = [_LONG_JOB_OPTIONS if is_long else _SHORT_JOB_OPTIONS] * ((os.process_cpu_count() or 1) <= _FEW_CORES)
     conf.set("spark.driver.defaultJavaOptions", " ".join(_JAVA_OPTIONS + tuning)).set(
         "spark.ui.showConsoleProgress", "false"
     )
@@ -90,6 +93,24 @@ def start_java(master: str | None, given: dict[str, str], is_long: bool = False)
     return ThreadPoolExecutor(1).submit(lambda: None if is_running else _launch(master, given, is_long))
 
 
+@contextmanager
+def _own_interrupt_handler() -> Iterator[None]:
+    """PySpark installs one that calls Java from inside the call that Ctrl-C broke, and so fails."""
+    handler = signal.getsignal(signal.SIGINT)
+    try:
+        yield
+    finally:
+        if handler is not None and threading.current_thread() is threading.main_thread():
+            signal.signal(signal.SIGINT, handler)
+
+
+def cancel_jobs() -> None:
+    """After an interruption, so that no task writes on."""
+    with suppress(Exception):  # the same signal may have ended Java
+        if context := SparkContext._active_spark_context:
+            context.cancelAllJobs()
+
+
 def start_spark(
     master: str | None = None, given: dict[str, str] | None = None, metastore: bool = False
 ) -> SparkSession:
@@ -111,7 +132,8 @@ def start_spark(
     conf._jconf.initializeForcefully(False, True)  # type: ignore[union-attr]
     logging = SparkContext._jvm.org.apache.logging.log4j  # type: ignore[union-attr]
     logging.core.config.Configurator.setRootLevel(logging.Level.toLevel(conf.get("spark.log.level", "OFF")))
-    spark = SparkSession.builder.config(conf=conf).getOrCreate()
+    with _own_interrupt_handler():
+        spark = SparkSession.builder.config(conf=conf).getOrCreate()
     if is_local and not conf.contains("spark.sql.shuffle.partitions"):
         spark.conf.set("spark.sql.shuffle.partitions", spark.sparkContext.defaultParallelism)
     return spark

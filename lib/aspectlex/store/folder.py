@@ -12,14 +12,17 @@ import pyarrow.parquet as pq
 from aspectlex.base.errors import Damaged, UserError
 from aspectlex.base.locations import explained, file_system, read_bytes
 from aspectlex.base.schemas import TABLES
+from aspectlex.base.settings import StoreSettings
 from aspectlex.store.layout import MANIFEST, OWN_FILE, OWN_FOLDER, POINTERS, RUN_NAME, RUNS, SCRATCH, STEPS
 from aspectlex.store.lock import Lock
 from aspectlex.store.runs import Run, pointed_at, pointers
 from aspectlex.store.state import RunState, read_state
 
+_USUAL_LOCK_SECONDS = StoreSettings().lock_seconds
+
 
 class Store:
-    def __init__(self, out: str, lock_seconds: float) -> None:
+    def __init__(self, out: str, lock_seconds: float = _USUAL_LOCK_SECONDS) -> None:
         self.out, self.runs, self.files = out, f"{out}/{RUNS}", file_system(out)
         self.lock = Lock(self.files, out, lock_seconds)
 
@@ -61,6 +64,11 @@ class Store:
 
     def latest_readable(self) -> RunState | None:
         return next(self.readable(), None)
+
+    def lock_seconds(self) -> float:
+        """As the last refresh had it, for the commands that take no settings."""
+        latest = self.latest_readable()
+        return float(latest.settings["store"]["lock_seconds"]) if latest else _USUAL_LOCK_SECONDS
 
     def damaged(self, paths: Iterable[str]) -> list[str]:
         """Those of these Parquet files that are missing, or cut short."""

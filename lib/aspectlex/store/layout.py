@@ -3,6 +3,7 @@
     OUT/runs/NAME/        an immutable run: manifest.json, report.html, model/, and the files that it wrote
     OUT/current/000001    the name of a run; the highest number is the current one
     OUT/locks/            see `lock`
+    OUT/forgotten/        see `forgotten`
 
 A pointer is added last and never rewritten, so a reader sees a whole run or the one before. The manifest lists
 each table's files, from OUT/runs, since a run may share files with earlier ones.
@@ -13,7 +14,7 @@ import re
 from aspectlex.applying.model import MODEL_FILES
 from aspectlex.base.schemas import TABLES
 
-RUNS, POINTERS, LOCKS = "runs", "current", "locks"
+STORE_FOLDERS = RUNS, POINTERS, LOCKS, FORGOTTEN = "runs", "current", "locks", "forgotten"
 MANIFEST, REPORT, MODEL, STEPS, SCRATCH = "manifest.json", "report.html", "model", "steps", "writing"
 CORPUS, WORK, ADDED = "corpus", "work", "added"
 INTERNAL_TABLES = (CORPUS, "overview", "products")

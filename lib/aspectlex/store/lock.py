@@ -1,8 +1,9 @@
 """One writer at a time, on any file system whose listings are consistent.
 
 No atomic create is assumed, as object stores and Hadoop's local file system lack one. Each writer creates a file
-of its own, then lists the folder: of two that race, at least one sees the other. A holder rewrites its file as a
-heartbeat. A lock is dead if its process is gone from this machine, or if its heartbeat stays still.
+of its own, then lists the folder: of two that race, at least one sees the other. That file is written only once,
+so a holder that has lost it cannot make it again. Its heartbeat is a second file, which it keeps rewriting. A lock
+is dead if its process is gone from this machine, or if its heartbeat stays still.
 """
 
 import contextlib
@@ -25,6 +26,7 @@ from aspectlex.base.progress import say
 from aspectlex.store.layout import LOCKS
 
 _NAME = re.compile(r"(?P<machine>[0-9a-f]{8})-(?P<process>\d+)-[0-9a-f]{8}\.lock")
+_BEAT = ".beat"
 _BEATS = 12
 _ATTEMPTS = 3
 
@@ -49,13 +51,26 @@ class Lock:
     def __init__(self, files: FileSystem, out: str, seconds: float) -> None:
         self._files, self._out, self._seconds = files, out, seconds
         self._own = f"{out}/{LOCKS}/{_machine()}-{os.getpid()}-{uuid.uuid4().hex[:8]}.lock"
-        self._writing, self._lost = threading.Lock(), False
+        self._lost = False
 
     def _listed(self) -> dict[str, Entry]:
-        return {e.location: e for e in self._files.children(f"{self._out}/{LOCKS}") if _NAME.fullmatch(e.name)}
+        """Each lock, with the time of its last sign of life."""
+        entries = {entry.location: entry for entry in self._files.children(f"{self._out}/{LOCKS}")}
+        return {
+            location: lock._replace(modified=max(lock.modified, entries.get(location + _BEAT, lock).modified))
+            for location, lock in entries.items()
+            if _NAME.fullmatch(lock.name)
+        }
+
+    def _sign(self, location: str) -> None:
+        self._files.write(location, io.BytesIO(f"{socket.gethostname()} {time.time()}\n".encode()))
 
     def _beat(self) -> None:
-        self._files.write(self._own, io.BytesIO(f"{socket.gethostname()} {time.time()}\n".encode()))
+        self._sign(self._own + _BEAT)
+
+    def _remove(self, location: str) -> None:
+        self._files.delete(location + _BEAT)
+        self._files.delete(location)
 
     def _busy(self) -> Busy:
         return Busy(f"another refresh is writing to {self._out}: try again when it ends")
@@ -71,11 +86,11 @@ class Lock:
                     return
                 if again.modified != other.modified:
                     raise self._busy()
-        self._files.delete(other.location)
+        self._remove(other.location)
 
     def _acquire(self) -> None:
         for _ in range(_ATTEMPTS):
-            self._beat()
+            self._sign(self._own)
             others = self._listed()
             own = others.pop(self._own, None)
             if own and not others:
@@ -88,8 +103,7 @@ class Lock:
 
     def check(self) -> None:
         """Call before each step that others would see. A writer that stalled past its lease has lost its file."""
-        with self._writing:
-            self._lost = self._lost or self._own not in self._listed()
+        self._lost = self._lost or self._own not in self._listed()
         if self._lost:
             raise Busy(f"the lock on {self._out} went to another refresh while this one stalled")
 
@@ -97,19 +111,19 @@ class Lock:
         while not released.wait(self._seconds / _BEATS):
             with contextlib.suppress(OSError, Busy):  # `check` reports what matters
                 self.check()
-                with self._writing:
-                    self._beat()
+                self._beat()
 
     @contextlib.contextmanager
     def held(self) -> Iterator[None]:
-        self._acquire()
         released = threading.Event()
         heart = threading.Thread(target=self._keep_alive, args=[released], daemon=True)
-        heart.start()
         try:
+            self._acquire()
+            heart.start()
             yield
         finally:
             released.set()
-            heart.join()
+            if heart.is_alive():
+                heart.join()
             with contextlib.suppress(OSError):
-                self._files.delete(self._own)
+                self._remove(self._own)
