@@ -22,6 +22,7 @@ from aspectlex.store.runs import Run, read_model
 from aspectlex.store.saved import save_lexicon
 from aspectlex.text.forms import feature_forms, plain_form
 from aspectlex.text.language import language_of
+from aspectlex.topics.frame import read_frame
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -174,6 +175,7 @@ def learn(
     *,
     products: Path | None = None,
     overrides: Path | None = None,
+    topics: Path | None = None,
     config: Path | None = None,
     settings: Mapping[str, Any] | None = None,
     force: bool = False,
@@ -217,6 +219,7 @@ def learn(
         request = Request(
             [source], _name(out) or f"file:{scratch}/out", chosen, catalogue, corrections or None, force=force
         )
+        request.topics = read_frame(os.fspath(topics)) if topics else None
         request.stages, request.tell = STAGES if out else STAGES[:2], None
         check_request(request)
         with plain_errors():

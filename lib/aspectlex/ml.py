@@ -39,14 +39,15 @@ class _Columns(HasInputCol, HasOutputCol, DefaultParamsReadable, DefaultParamsWr
 
 
 class AspectLexicon(_Columns, Estimator["AspectLexiconModel"]):
-    """Learns a lexicon. Its params, as keywords: inputCol, outputCol, domainCol, config, overrides and out."""
+    """Learns a lexicon. Its params, as keywords: inputCol, outputCol, domainCol, config, overrides, topics and out."""
 
     config = _text_param("config", "a TOML file of settings")
     overrides = _text_param("overrides", "an analyst's overrides file")
+    topics = _text_param("topics", "an analyst's topics file")
     out = _text_param("out", "a folder to publish the run in, which a cluster needs")
 
     def _fit(self, dataset: DataFrame) -> AspectLexiconModel:
-        given = {name: self.getOrDefault(name) for name in ("config", "overrides", "out") if self.isSet(name)}
+        given = {name: self.getOrDefault(name) for name in ("config", "overrides", "topics", "out") if self.isSet(name)}
         model = AspectLexiconModel()
         # Fitting again to another fold is no collapse, so the gate is off.
         model.lexicon = api.learn(dataset, settings=self._column_settings(), force=True, **given)

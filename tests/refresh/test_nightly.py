@@ -37,6 +37,12 @@ def refresh(spark, run, tmp_path):
     return night
 
 
+@pytest.fixture
+def kept_topics(run, demo_out, tmp_path):
+    run("topics", demo_out, "--to", tmp_path / "kept.toml")
+    return ["--topics", tmp_path / "kept.toml"]
+
+
 def stored_anywhere(out, text):
     tables = (str(pq.read_table(path).to_pylist()) for path in out.rglob("part-*.parquet"))
     return any(text in content for content in (*tables, *(path.read_text() for path in out.rglob("report.html"))))
@@ -60,11 +66,11 @@ def test_lexicons_that_are_solved_in_several_rounds_are_the_same(refresh, demo_o
     assert every.count(pa.scalar("restaurants")) == some.count(pa.scalar("restaurants")) <= len(some) < len(every)
 
 
-def test_a_second_night_parses_only_new_texts_and_forgets_deleted_ones(refresh, run, demo_copy, tmp_path):
+def test_a_second_night_parses_only_new_texts_and_forgets_deleted_ones(refresh, demo_copy, kept_topics, tmp_path):
     tonight = [*EDITED, *ROWS[3:], *NEW]
     second = refresh(demo_copy, tonight)
     assert second["counts"]["parsed"] == 3  # a changed rating or item needs no parse
-    refresh(tmp_path / "fresh", tonight)
+    refresh(tmp_path / "fresh", tonight, *kept_topics)
     assert results(demo_copy) == results(tmp_path / "fresh")
 
     (notes := Path(Run(str(demo_copy)).location) / "mentions" / "notes.txt").write_text("mine")
@@ -90,7 +96,8 @@ def test_a_second_night_parses_only_new_texts_and_forgets_deleted_ones(refresh, 
 def test_a_changed_setting_redoes_exactly_what_depends_on_it(refresh, demo_copy, setting, redone):
     before = results(demo_copy)
     state = refresh(demo_copy, ROWS, "--set", setting, "--force")
-    assert (state["counts"]["parsed"], set(state["steps"]) - set(state["reused"])) == (0, redone)
+    # The first night found its topics, and the second is given them.
+    assert (state["counts"]["parsed"], set(state["steps"]) - set(state["reused"])) == (0, {"learnt_topics", *redone})
     assert (results(demo_copy) == before) == ("entries" not in redone)
     assert pq.read_table(f"{Run(str(demo_copy)).location}/reviews").num_rows == len(ROWS)
 
@@ -103,10 +110,10 @@ def test_a_new_english_parser_leaves_chinese_parses_alone(refresh, demo_copy, mo
     assert results(demo_copy) == before
 
 
-def test_appending_equals_a_refresh_of_everything(refresh, refusal, demo_copy, tmp_path):
+def test_appending_equals_a_refresh_of_everything(refresh, refusal, demo_copy, kept_topics, tmp_path):
     state = refresh(demo_copy, [*EDITED, *NEW, ROWS[5], {"review_id": ROWS[0]["review_id"], "text": ""}], "--append")
     assert [state["counts"][name] for name in ("rows", "reviews", "corpus", "parsed")] == [6, 5, 481, 3]
-    refresh(tmp_path / "fresh", [*EDITED, *ROWS[3:], *NEW])
+    refresh(tmp_path / "fresh", [*EDITED, *ROWS[3:], *NEW], *kept_topics)
     assert results(demo_copy) == results(tmp_path / "fresh")
     assert "input.domain_column" in refusal("refresh", SAMPLE, "--out", demo_copy, "--append")
 

@@ -22,7 +22,7 @@ SHARED = ""
 """The domain under which a language's shared classifier and topics are kept. No review has it."""
 TOPICS_FILE = "topics.parquet"
 """A model that was stored before there were topics lacks it."""
-MODEL_FILES = ("entries.parquet", "classifiers.parquet", "names.json")
+MODEL_FILES = ("entries.parquet", "classifiers.parquet", "names.json", TOPICS_FILE)
 
 
 def by_lexicon(batch: pa.RecordBatch) -> Iterator[tuple[LexiconKey, np.ndarray, pa.RecordBatch]]:
@@ -107,6 +107,8 @@ class Model:
     topics: dict[LexiconKey, Topics] = field(default_factory=dict)
     frame: Frame = field(default_factory=Frame)
     """The topics as names and phrases, which the next refresh starts from."""
+    frame_source: str = ""
+    """The fingerprint of the `--topics` file that the frame began as."""
 
     @property
     def reads_text(self) -> bool:
@@ -156,12 +158,14 @@ class Model:
         names = {
             "name_words": sorted(self.name_words),
             "item_titles": self.item_titles,
+            "frame_source": self.frame_source,
             "overrides": self.overrides.model_dump(exclude_defaults=True),
         }
         contents = (
             to_parquet(self.entries()),
             to_parquet(classifier_table(self.classifiers)),
             json.dumps(names, sort_keys=True).encode(),
+            to_parquet(topics_table(self.topics, self.frame)),
         )
         return dict(zip(MODEL_FILES, contents, strict=True))
 
@@ -178,4 +182,5 @@ class Model:
             Overrides.model_validate(names.get("overrides", {})),
             topics,
             frame,
+            names.get("frame_source", ""),
         )

@@ -58,6 +58,14 @@ MENTION_FIELDS = pa.schema([
     ("sentence_start", pa.int32()), ("counted", pa.bool_()), *_text("topic", "point"), ("request", pa.bool_()),
 ])  # fmt: skip
 
+# Distinct reviews in a cell, and all the reviews of that cell.
+_CELL = [*_text("language", "domain", "cut", "value", "product"), ("period", pa.date32())]
+_TOPIC_COUNTS = [
+    *((name, pa.int64()) for name in ("reviews", "positive", "negative", "requests", "negative_rated")),
+    ("negative_stars", pa.float64()),
+    ("all_reviews", pa.int64()), ("all_rated", pa.int64()), ("all_stars", pa.float64()),
+]  # fmt: skip
+
 _PUBLISHED = {
     # unique by language, domain, feature and opinion
     "lexicon": [*_text("language", "domain", "feature", "opinion", "polarity"), *_SCORES,
@@ -70,6 +78,9 @@ _PUBLISHED = {
     "summary": [*_text("domain", "object_id", "object", "feature", "month"),
                 ("positive", pa.int64()), ("negative", pa.int64()),
                 ("negative_rated", pa.int64()), ("negative_stars", pa.float64())],
+    # both unique by all but the counts
+    "topics": [*_CELL, *_text("topic"), *_TOPIC_COUNTS],
+    "points": [*_CELL, *_text("topic", "point"), *_TOPIC_COUNTS],
     "rejects": _text("source", "reason", "row"),
     # unique by language, domain and name
     "product_names": [*_text("language", "domain", "name"), ("reviews", pa.int64())],

@@ -73,6 +73,16 @@ def _write_csv(path: Path, names: list[str], rows: Iterable[dict[str, Any]]) -> 
         writer.writerows(map(_csv_cell, row.values()) for row in rows)
 
 
+def write_cell(sheet: Any, row: int, column: int, value: Any, style: Any = None) -> None:
+    """Text stays text, even if it looks like a formula or a link."""
+    if isinstance(value, bool | int | float | date):
+        sheet.write(row, column, value, style)
+    elif value is not None:
+        text = value if isinstance(value, str) else as_json(value)
+        # XlsxWriter takes what is between these tags as markup.
+        sheet.write_string(row, column, text + " " * (text.startswith("<r>") and text.endswith("</r>")), style)
+
+
 def _write_workbook(path: Path, names: list[str], rows: Iterable[dict[str, Any]]) -> None:
     """Rows past Excel's limit go on to further sheets."""
     from xlsxwriter import Workbook
@@ -91,13 +101,7 @@ def _write_workbook(path: Path, names: list[str], rows: Iterable[dict[str, Any]]
         for number, row in enumerate(rows):
             sheet = new_sheet() if number and number % _SHEET_ROWS == 0 else sheet
             for column, value in enumerate(row.values()):
-                cell = number % _SHEET_ROWS + 1, column
-                if isinstance(value, bool | int | float | date):
-                    sheet.write(*cell, value)
-                elif value is not None:
-                    text = value if isinstance(value, str) else as_json(value)
-                    # XlsxWriter takes what is between these tags as markup.
-                    sheet.write_string(*cell, text + " " * (text.startswith("<r>") and text.endswith("</r>")))
+                write_cell(sheet, number % _SHEET_ROWS + 1, column, value)
 
 
 def write_table(location: str, schema: pa.Schema, batches: Iterable[pa.RecordBatch]) -> None:

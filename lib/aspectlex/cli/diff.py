@@ -7,7 +7,7 @@ from aspectlex.base.errors import UserError
 from aspectlex.base.terminal import printable
 from aspectlex.base.writing import write_table
 from aspectlex.cli.arguments import add_common
-from aspectlex.store.changes import COMPARED, KINDS, changes
+from aspectlex.store.changes import COMPARED, KINDS, changes, topic_changes
 from aspectlex.store.runs import Run
 
 
@@ -23,13 +23,16 @@ def run(args: Namespace) -> None:
     if args.later:
         earlier = Run(args.run)
         before, found = earlier.name, changes(earlier.table("lexicon", COMPARED), later.table("lexicon", COMPARED))
+        topics = topic_changes(earlier.model, later.model)
     elif before := later.state.previous_run or "":
-        found = later.table("changes")
+        found, topics = later.table("changes"), later.state.topic_changes
     else:
         raise UserError(f"run {later.name} has no run before it: give two runs to compare")
     rows = found.to_pylist()
     counts = Counter(row["change"] for row in rows)
     print(f"From {before} to {later.name}: {', '.join(f'{counts[kind]:,} {kind}' for kind in KINDS)}")
+    for topic in topics:
+        print(printable(f"  {topic.change} topic in {topic.language}/{topic.domain}: {topic.topic}"))
     for kind in KINDS:
         for row in [row for row in rows if row["change"] == kind][: args.limit]:
             polarity = " → ".join(filter(None, (row["before"], row["after"])))

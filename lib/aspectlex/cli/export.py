@@ -12,38 +12,58 @@ from aspectlex.base.progress import Progress
 from aspectlex.base.schemas import TABLES
 from aspectlex.base.writing import write_lines, write_table
 from aspectlex.cli.arguments import add_common
+from aspectlex.cli.filters import add_filters, typed_filters
 from aspectlex.cli.targets import check_target
+from aspectlex.outputs.filters import Filters
+from aspectlex.outputs.lookup import resolved
+from aspectlex.outputs.query import Query
 from aspectlex.store.layout import CORPUS
 from aspectlex.store.runs import Run
 
-_FORMATS = ("sentires-lexicon", "sentires-input", "sentires-profile", "sentires-guide", "peter", "cornac")
+_FORMATS = ("workbook", "sentires-lexicon", "sentires-input", "sentires-profile", "sentires-guide", "peter", "cornac")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    add_common(parser, "run --domain --products --config --set")
-    what = parser.add_mutually_exclusive_group(required=True)
+    add_common(parser, "run --products --config --set")
+    what = parser.add_mutually_exclusive_group()
     what.add_argument("--table", choices=TABLES)
-    what.add_argument("--format", choices=_FORMATS)
+    what.add_argument("--format", choices=_FORMATS, help="(default: workbook)")
     parser.add_argument("--to", required=True, metavar="PATH", help="for a table: .jsonl, .csv, .parquet or .xlsx")
     parser.add_argument("--reviews", nargs="+", metavar="INPUT", help="export these reviews in place of the run's own")
     for who in ("user", "item"):
         parser.add_argument(f"--min-{who}-reviews", type=int, default=1, metavar="N", help=f"drop {who}s with fewer")
+    add_filters(parser, "only reviews with this value in a column that the refresh was given as --by")
 
 
 def _in_domain(rows: pa.RecordBatch, domain: str | None) -> pa.RecordBatch:
     return rows.filter(pc.equal(rows["domain"], domain)) if domain else rows
 
 
-def _table(run: Run, args: Namespace) -> str:
-    count, schema = 0, run.schema(args.table)
+def _table(query: Query, filters: Filters, args: Namespace) -> str:
+    count, is_filtered = 0, filters != Filters(filters.domain)
+    schema = query.schema(args.table) if is_filtered else query.run.schema(args.table)
 
     def counted(rows: pa.RecordBatch) -> pa.RecordBatch:
         nonlocal count
         count += len(rows := _in_domain(rows, args.domain if "domain" in schema.names else None))
         return rows
 
-    write_table(args.to, schema, map(counted, run.batches(args.table)))
+    write_table(
+        args.to, schema, map(counted, query.rows(args.table, filters) if is_filtered else query.run.batches(args.table))
+    )
     return f"Wrote {count:,} rows to {args.to}"
+
+
+def _workbook(query: Query, filters: Filters, args: Namespace) -> str:
+    from aspectlex.outputs.exports.workbook import sheets, write_workbook
+
+    if not args.to.lower().endswith(".xlsx"):
+        raise UserError(f"the workbook's name must end in .xlsx. For {args.to}, choose a --table or a --format")
+    query.check_topics()
+    if not query.counts(filters):
+        raise UserError("no mention passes these filters")
+    write_workbook(args.to, contents := sheets(query, filters))
+    return f"Wrote {args.to}, with the sheets {', '.join(sheet.title for sheet in contents)}"
 
 
 def _sentires_lexicon(run: Run, args: Namespace) -> str:
@@ -107,14 +127,28 @@ def _reviews(run: Run, args: Namespace) -> str:
     return "\n".join([*lines, f"Wrote {count:,} reviews to {args.to}. Dropped {dropped}{merged}"])
 
 
-def run(args: Namespace) -> None:
-    write = _table if args.table else _sentires_lexicon if args.format == "sentires-lexicon" else _reviews
-    if write is not _reviews and (args.reviews or args.min_user_reviews > 1 or args.min_item_reviews > 1):
+def _check_options(args: Namespace, what: str, filters: Filters, by: list[str]) -> None:
+    holds_reviews = what not in (*TABLES, "workbook", "sentires-lexicon")
+    if not holds_reviews and (args.reviews or args.min_user_reviews > 1 or args.min_item_reviews > 1):
         raise UserError("--reviews and the minimum counts apply only to a --format that holds reviews")
-    run = Run(args.run)
+    if by:
+        raise UserError(f"--by {by[0]} needs a value here: --by {by[0]}=VALUE")
+    if filters != Filters(filters.domain) and what not in ("workbook", "mentions", "reviews"):
+        raise UserError(
+            f"{what} takes no filter but --domain. The workbook, and the mentions and reviews tables, take all"
+        )
+
+
+def run(args: Namespace) -> None:
+    what, (typed, by) = args.table or args.format or "workbook", typed_filters(args)
+    _check_options(args, what, typed, by)
+    query = Query(run := Run(args.run))
     check_target(args.to, run, args.reviews or [])
-    if args.domain and args.domain not in {domain for _, domain in run.model.lexicons}:
-        raise UserError(f"the run has no domain {args.domain!r}")
+    filters = resolved(query, typed)
+    args.domain = filters.domain
     with Progress().step("export"):
-        done = write(run, args)
+        if args.table or what == "workbook":
+            done = (_table if args.table else _workbook)(query, filters, args)
+        else:
+            done = (_sentires_lexicon if what == "sentires-lexicon" else _reviews)(run, args)
     print(done)

@@ -12,6 +12,7 @@ from aspectlex.base.locations import LocalFiles, absolute, files_under, is_local
 from aspectlex.base.passwords import redacted, without_passwords
 from aspectlex.base.schemas import STAGES
 from aspectlex.base.settings import load_settings
+from aspectlex.base.terminal import printable
 from aspectlex.cli.arguments import SPARK, add_common
 from aspectlex.cli.session import session_for, spark_settings
 from aspectlex.spark.session import start_java
@@ -20,7 +21,17 @@ if TYPE_CHECKING:
     from aspectlex.store.draft import Draft
 
 _LEXICONS_SHOWN = 10
-_SUMMARY_KEYS = ("run", "previous_run", "location", "counts", "columns", "lexicons", "reused", "seconds")
+_SUMMARY_KEYS = (
+    "run",
+    "previous_run",
+    "location",
+    "counts",
+    "columns",
+    "lexicons",
+    "topic_changes",
+    "reused",
+    "seconds",
+)
 _LONG_JOB_BYTES = 150 << 20
 
 
@@ -31,6 +42,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--append", action="store_true", help="add or replace reviews by id, and keep the others")
     parser.add_argument("--lexicon", metavar="DIR", help="apply this run's lexicon in place of learning one")
     parser.add_argument("--overrides", metavar="FILE", help="an analyst's corrections, as TOML")
+    parser.add_argument("--topics", metavar="FILE", help="an analyst's topics, as TOML; see `aspectlex topics`")
+    parser.add_argument("--fresh-topics", action="store_true", help="find topics afresh, in place of the kept ones")
+    parser.add_argument("--by", action="append", default=[], metavar="COLUMN", help="count topics by this column too")
     parser.add_argument("--force", action="store_true", help="publish even if the input or the lexicon collapsed")
     parser.add_argument("--publish", metavar="DATABASE", help="also publish the tables in Spark's catalog")
     parser.add_argument("--summary", metavar="FILE.json", help="write the outcome here, also of a failure")
@@ -48,13 +62,16 @@ def _outcome(draft: Draft, args: Namespace) -> Iterator[str]:
         if counts.copies:
             yield f"Copies of other reviews, which do not count in the lexicon: {counts.copies:,}"
         for lexicon in lexicons[:_LEXICONS_SHOWN]:
-            name = f"{lexicon.language}/{lexicon.domain}"
-            yield f"Lexicon {name}: {listing(lexicon.pairs)} pairs for {lexicon.reviews:,} reviews"
+            name, pairs = f"{lexicon.language}/{lexicon.domain}", listing(lexicon.pairs)
+            yield f"Lexicon {name}: {pairs} pairs for {lexicon.reviews:,} reviews; {lexicon.topics} topics"
         if len(lexicons) > _LEXICONS_SHOWN:
             yield f"and {len(lexicons) - _LEXICONS_SHOWN:,} smaller lexicons"
         if stopped := sum(not lexicon.solver["converged"] for lexicon in lexicons if lexicon.solver):
             yield f"The solver stopped at solver.max_iterations, unconverged, on {stopped} of {len(lexicons)} lexicons"
+        if new := [change.topic for change in draft.state.topic_changes if change.change == "new"]:
+            yield printable(f"New topics: {'; '.join(new)}")
     if args.stage in (None, "publish"):
+        yield f"Mentions that fit no topic: {counts.mentions_with_no_topic / max(counts.mentions, 1):.1%}"
         yield f"Aligned {counts.mentions:,} mentions. Run {draft.name} is now current in {args.out}"
         yield f"Report: {draft.location}/{REPORT}"
     else:
@@ -81,11 +98,12 @@ def _refresh(args: Namespace, begun: Callable[[Draft], None]) -> None:
     from aspectlex.spark.hadoop import qualified
     from aspectlex.spark.sources import CATALOG_PREFIX
     from aspectlex.store.runs import Run
+    from aspectlex.topics.frame import read_frame
 
     started.result()
     with session_for(args, bool(args.publish) or any(name.startswith(CATALOG_PREFIX) for name in args.inputs)) as spark:
         frozen = Run(qualified(spark, args.lexicon)) if args.lexicon else None
-        settings = load_settings(args.config, args.set, frozen.inherited_settings() if frozen else None)
+        settings = load_settings(args.config, args.set, frozen.inherited_settings() if frozen else None).cut_by(args.by)
         request = Request(
             args.inputs,
             args.out,
@@ -93,6 +111,8 @@ def _refresh(args: Namespace, begun: Callable[[Draft], None]) -> None:
             read_products(args.products, settings.input),
             read_overrides(args.overrides) if args.overrides else None,
             frozen,
+            read_frame(args.topics) if args.topics else None,
+            args.fresh_topics,
             append=args.append,
             force=args.force,
             database=args.publish,

@@ -32,7 +32,7 @@ def _reviews(job: Job, corpus: DataFrame) -> DataFrame:
 
 def _mentions(job: Job, aligner: Aligner, corpus: DataFrame) -> DataFrame:
     share, model = job.spark.sparkContext.broadcast, job.model
-    lexicons = Model(model.lexicons, overrides=model.overrides)
+    lexicons = Model(model.lexicons, overrides=model.overrides, topics=model.topics)
     found = align.aligned_mentions(corpus, share(lexicons), share(MentionFinder(job.catalogue, aligner)), job.kept)
     return conformed(found, job.schema("mentions"))
 
@@ -118,6 +118,7 @@ def run(job: Job) -> None:
     aligner, model = Aligner.load(job.settings.alignment), job.model
     applies = [to_parquet(model.entries()), model.name_words, model.item_titles, model.overrides, aligner.classifier]
     applies += [job.settings.alignment, job.state.parsers, code_fingerprint()]
+    applies += [(key, model.topics[key].to_bytes()) for key in sorted(model.topics)]
     job.draft.update(applied=fingerprint(*applies, _classifiers(job)), given_products=len(job.request.products))
     job.draft.drop_tables("lexicon")  # of an earlier attempt at this stage
     job.draft.write_table("products", product_table(job.products))

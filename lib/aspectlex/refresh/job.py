@@ -24,6 +24,7 @@ from aspectlex.store.gate import check_gate
 from aspectlex.store.layout import CORPUS
 from aspectlex.store.runs import Run, read_model
 from aspectlex.store.state import RunState
+from aspectlex.topics.frame import Frame
 
 
 @dataclass
@@ -35,6 +36,8 @@ class Request:
     overrides: Overrides | None = None
     frozen: Run | None = None
     """The run whose lexicon is applied, in place of learning one."""
+    topics: Frame | None = None
+    fresh_topics: bool = False
     append: bool = False
     force: bool = False
     database: str | None = None

@@ -20,6 +20,7 @@ from aspectlex.lexicon.overrides import Overrides
 from aspectlex.lexicon.word_files import chosen_words
 from aspectlex.refresh import align
 from aspectlex.refresh.job import Job
+from aspectlex.refresh.topics import learn_topics
 from aspectlex.spark import classify, ingest, learn
 from aspectlex.spark.frames import LEXICON, together
 from aspectlex.store.draft import Step
@@ -158,7 +159,9 @@ def write_model(job: Job) -> None:
     def with_pairs(lexicon: LexiconState) -> LexiconState:
         signs = Counter(listed_pairs(job.model.lexicon(lexicon.key).nodes.table)["sign"].to_pylist())
         pairs = {POLARITY_OF_SIGN[sign]: signs[sign] for sign in (1, -1, 0)}
-        return replace(lexicon, pairs=pairs, solver=lexicon.solver)  # a manifest always has `solver`
+        topics = job.model.topics_of(lexicon.key)
+        named = sum(name is not None for name in topics.names) if topics else 0
+        return replace(lexicon, pairs=pairs, topics=named, solver=lexicon.solver)  # a manifest always has `solver`
 
     job.draft.update(lexicons=list(map(with_pairs, job.state.lexicons)))
 
@@ -173,4 +176,6 @@ def run(job: Job) -> None:
         job.draft.update(frozen_from=frozen.state.frozen_from or frozen.name, pinned=pinned)
     else:
         job.model = _learn(job)
+    with job.progress.step("topics"):
+        learn_topics(job)
     write_model(job)

@@ -1,14 +1,17 @@
 """The publish stage: finish the run, pass the gate, add the pointer, and let old runs expire."""
 
 from collections import Counter
+from functools import partial
 
 import pyarrow as pa
+from pyspark.sql import functions as F
 
 from aspectlex.applying.model import listed_pairs
 from aspectlex.base.schemas import OVERVIEW, published
 from aspectlex.outputs.report.page import report_page
 from aspectlex.refresh.job import Job
 from aspectlex.refresh.parse import DELTA
+from aspectlex.refresh.topics import count_topics
 from aspectlex.spark import summarise
 from aspectlex.spark.catalog import publish_views
 from aspectlex.spark.frames import to_arrow, together
@@ -48,9 +51,10 @@ def _write_last_tables(job: Job) -> None:
         draft.write_table("overview", rows.sort_by([(name, "ascending") for name in OVERVIEW.names]))
 
     def count() -> None:
-        draft.count(mentions=job.read("mentions").count())
+        [(every, placed)] = job.read("mentions").agg(F.count("*"), F.count("topic")).collect()
+        draft.count(mentions=every, mentions_with_no_topic=every - placed)
 
-    together(lexicon, totals, count)
+    together(partial(count_topics, job), lexicon, totals, count)
     draft.drop_tables("listed", DELTA)
 
 

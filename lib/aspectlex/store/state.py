@@ -5,6 +5,7 @@ from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
+from aspectlex.base.cuts import Cuts
 from aspectlex.base.errors import Damaged, UserError
 from aspectlex.base.schemas import FORMAT_VERSION, LexiconKey
 
@@ -39,6 +40,7 @@ class Counts(_Record):
     corpus: int = 0
     copies: int = 0
     mentions: int = 0
+    mentions_with_no_topic: int = 0
 
 
 class LexiconState(_Record):
@@ -48,10 +50,18 @@ class LexiconState(_Record):
     pairs: dict[str, int] = {}
     """By polarity."""
     solver: dict[str, Any] | None = None
+    topics: int = 0
 
     @property
     def key(self) -> LexiconKey:
         return self.language, self.domain
+
+
+class TopicChange(_Record):
+    language: str
+    domain: str
+    topic: str
+    change: str
 
 
 class RunState(_Record):
@@ -83,6 +93,9 @@ class RunState(_Record):
     columns: dict[str, int] = {}
     names_products: bool = False
     lexicons: list[LexiconState] = []
+    topic_changes: list[TopicChange] = []
+    """Since the run before."""
+    cuts: Cuts = Cuts()
     seconds: dict[str, float] = {}
 
     # What was written, and the fingerprints by which a later run may reuse it.

@@ -6,14 +6,16 @@ import numpy as np
 
 from aspectlex.base.arrays import Array, row_of
 from aspectlex.text.candidates import Mark
+from aspectlex.topics.general import WORD
 from aspectlex.topics.said import Said
-from aspectlex.topics.space import WORD, Space
+from aspectlex.topics.space import Space
 from aspectlex.topics.vectors import group_sums, lengths, membership, rounded
 
 _WEIGHTS = {"feature": 1.0, "opinion": 0.8, "clause": 1.0, "sentence": 0.5, "review": 0.3}
 _SOFTNESS = 0.6 * WORD
 """A part is scaled to length 1 if it is much longer than this. A faint one stays faint."""
 _FAINT = 0.3 * WORD
+_SCALES_IN_POINTS = 2
 
 
 @dataclass
@@ -55,6 +57,7 @@ def meanings_of(said: Said, space: Space) -> Meanings:
         scale = (_WEIGHTS[name] / np.hypot(sizes[name], _SOFTNESS)).astype(np.float32)
         total += vectors[rows] * scale[rows, None]
     is_bare = np.all([sizes[name][parts[name][1]] < _FAINT for name in ("feature", "opinion", "clause")], axis=0)
+    parts["opinion"][0][:, -space.general.scale_count :] *= _SCALES_IN_POINTS
     feature_vectors, opinion_vectors = (
         rounded(parts[name][0]) * (sizes[name] >= _FAINT / 2)[:, None] for name in ("feature", "opinion")
     )

@@ -12,11 +12,9 @@ import numpy as np
 from aspectlex.base.arrays import Array, bounds_of, row_of, shifted
 from aspectlex.text.candidates import Mark
 from aspectlex.text.parses import Parses
-from aspectlex.topics.general import GeneralWords, general_words, hashes_of
+from aspectlex.topics.general import WORD, GeneralWords, general_words, hashes_of
 from aspectlex.topics.vectors import lengths, membership, places, unit
 
-WORD = 64
-"""The length of a word of full weight."""
 LEAST_REVIEWS = 3
 """Nothing that fewer reviews say is stored, so a model quotes no one."""
 _MOST_WORDS, _MOST_CONTEXTS = 6000, 1500
@@ -91,15 +89,13 @@ def _product_words(sample: Parses, general: GeneralWords, words: Array, uses: Ar
     return (pointed_at >= LEAST_REVIEWS) & (pointed_at >= _POINTED_SHARE * uses)
 
 
-def _spelt_out(general: GeneralWords, hashes: Array, terms: Sequence[str]) -> Array:
-    """Shipped vectors. A word of these terms that has none takes those of the two words that it is made of."""
+def _shipped(general: GeneralWords, hashes: Array, terms: Sequence[str]) -> Array:
+    """A parse holds no spellings, so only a word of these terms can be guessed at if it is unknown."""
+    spellings = sorted({word for term in terms for word in term.split()})
+    order = np.argsort(known := hashes_of(spellings))
+    rows = places(known[order], hashes)
     vectors = general.vectors_of(hashes)
-    lacking = dict(zip(hashes.tolist(), range(len(hashes)), strict=True))
-    for word in sorted({word for term in terms for word in term.split()}):
-        row = lacking.get(int(hashes_of([word])[0]))
-        if row is not None and not vectors[row].any() and not general.space:
-            parts = [word[start : start + size] for size in (1, 2) for start in range(len(word) - size + 1)]
-            vectors[row] = unit(general.vectors_of(hashes_of(parts)).sum(axis=0, keepdims=True))[0] * WORD
+    vectors[rows >= 0] = general.spelt_out([spellings[row] for row in order[rows[rows >= 0]].tolist()])
     return vectors
 
 
@@ -118,7 +114,7 @@ def learn_space(sample: Parses, language: str, names: Collection[str], terms: Se
     in_review, in_sentence = occurrences(row_of(sample.token_bounds)), occurrences(sample.count_up(Mark.OPENS_SENTENCE))
     reviews = in_review.sum(axis=0) * ~is_silent
     kept = np.argsort(-reviews, kind="stable")[: min(_MOST_WORDS, np.count_nonzero(reviews >= LEAST_REVIEWS))]
-    shipped = _spelt_out(general, hashes[kept], terms)
+    shipped = _shipped(general, hashes[kept], terms)
     shipped_weights, shipped = lengths(shipped) / WORD, unit(shipped)
 
     width = shipped.shape[1]

@@ -1,0 +1,56 @@
+"""The filters that `show` and `export` share."""
+
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from calendar import monthrange
+from datetime import date
+from functools import partial
+
+from aspectlex.base.errors import UserError
+from aspectlex.base.schemas import POLARITY_OF_SIGN
+from aspectlex.cli.arguments import add_common
+from aspectlex.outputs.filters import Filters
+
+
+def _day(text: str, is_last: bool) -> date:
+    """A year or a month stands for its first day, or its last."""
+    try:
+        year, month, day = [*map(int, text.split("-")), *[None] * (2 - text.count("-"))]
+        month = (12 if is_last else 1) if month is None else month
+        return date(year or 0, month, (monthrange(year or 0, month)[1] if is_last else 1) if day is None else day)
+    except (ValueError, OverflowError) as error:
+        raise ArgumentTypeError(f"{text!r} is not a date such as 2025-03-31, 2025-03 or 2025") from error
+
+
+def add_filters(parser: ArgumentParser, by_help: str) -> None:
+    add_common(parser, "--domain")
+    add = parser.add_argument_group("filters").add_argument
+    add("--language", metavar="CODE", help="only reviews in this language")
+    add("--topic", metavar="NAME", help="a topic, or part of its name")
+    add("--point", metavar="NAME", help="a point, or part of its name")
+    add("--product", action="append", default=[], metavar="NAME", help="a product's id, or part of its name")
+    add("--polarity", choices=POLARITY_OF_SIGN)
+    add("--requests", action="store_true", help="only mentions that ask for something")
+    add("--since", type=partial(_day, is_last=False), metavar="DATE", help="the first day, month or year")
+    add("--until", type=partial(_day, is_last=True), metavar="DATE", help="the last day, month or year")
+    add("--by", action="append", default=[], metavar="COLUMN=VALUE", help=by_help)
+
+
+def typed_filters(args: Namespace) -> tuple[Filters, list[str]]:
+    """With the `--by` columns that were given no value."""
+    parts = [text.partition("=") for text in args.by]
+    values = {column: value for column, equals, value in parts if equals}
+    if len(values) < sum(bool(equals) for _, equals, _ in parts):
+        raise UserError("--by takes one value for a column")
+    filters = Filters(
+        domain=args.domain,
+        language=args.language,
+        products=tuple(args.product),
+        since=args.since,
+        until=args.until,
+        values=values,
+        topic=args.topic,
+        point=args.point,
+        polarity=args.polarity,
+        requests=args.requests,
+    )
+    return filters, [column for column, equals, _ in parts if not equals]
