@@ -2,10 +2,7 @@
 
 import csv
 import json
-import os
-import tempfile
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -14,36 +11,11 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from aspectlex.base.errors import UserError
-from aspectlex.base.locations import absolute, explained, file_system, is_local
+from aspectlex.base.replacing import is_stream, replacing
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _SHEET_ROWS = 1_048_575
 as_json = json.JSONEncoder(ensure_ascii=False, default=str, check_circular=False).encode
-
-
-@contextmanager
-def replacing(location: str) -> Iterator[Path]:
-    """A local scratch path, whose file takes the place of `location` if the block succeeds."""
-    target = absolute(location)
-    with explained(f"cannot write {location}"):
-        if not is_local(target):
-            with tempfile.TemporaryDirectory() as folder:
-                yield (scratch := Path(folder) / "scratch")
-                files = file_system(target)
-                with scratch.open("rb") as content:
-                    files.write(part := f"{target}.{os.getpid()}.part", content)
-                files.delete(target)
-                files.move(part, target)
-        elif (path := Path(target)).is_char_device() or path.is_fifo():  # /dev/stdout cannot be replaced
-            yield path
-        else:
-            path = path.resolve()
-            path.parent.mkdir(parents=True, exist_ok=True)
-            try:
-                yield (scratch := path.with_name(f".{path.name}.{os.getpid()}.part"))
-                scratch.replace(path)
-            finally:
-                scratch.unlink(missing_ok=True)
 
 
 def write_lines(location: str, lines: Iterable[str]) -> None:
@@ -105,9 +77,9 @@ def _write_workbook(path: Path, names: list[str], rows: Iterable[dict[str, Any]]
 
 
 def write_table(location: str, schema: pa.Schema, batches: Iterable[pa.RecordBatch]) -> None:
-    """The format follows the extension."""
+    """The format follows the extension. A stream that has none gets JSON Lines."""
     suffix, rows = Path(location).suffix.lower(), (row for batch in batches for row in batch.to_pylist())
-    if suffix == ".jsonl":
+    if suffix == ".jsonl" or (not suffix and is_stream(location)):
         write_json_lines(location, rows)
     elif suffix in (".csv", ".xlsx"):
         with replacing(location) as scratch:

@@ -11,6 +11,8 @@ from importlib import import_module
 from aspectlex.base.errors import UNEXPECTED, UserError
 from aspectlex.base.passwords import redacted, without_passwords
 from aspectlex.base.terminal import printable
+from aspectlex.cli.guard import guarded_targets
+from aspectlex.cli.signals import stopping_cleanly
 
 COMMANDS = {
     "demo": "run the whole job on a bundled sample",
@@ -50,11 +52,13 @@ def parsed_arguments(arguments: Sequence[str] | None) -> Namespace:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    args = parsed_arguments(arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):  # a scheduler's log may be in an encoding that has no Chinese
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        args.handler(args)
+        with stopping_cleanly():
+            args = parsed_arguments(arguments)
+            with guarded_targets(args):
+                args.handler(args)
     except UserError as error:
         print(f"aspectlex: {printable(without_passwords(str(error)))}", file=sys.stderr)
         return error.exit_code

@@ -1,37 +1,25 @@
 """`refresh`."""
 
-import json
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from aspectlex.base.errors import UNEXPECTED, UserError
 from aspectlex.base.locations import LocalFiles, absolute, files_under, is_local
-from aspectlex.base.passwords import redacted, without_passwords
+from aspectlex.base.passwords import without_passwords
 from aspectlex.base.schemas import STAGES
 from aspectlex.base.settings import load_settings
 from aspectlex.base.terminal import printable
 from aspectlex.cli.arguments import SPARK, add_common
 from aspectlex.cli.session import session_for, spark_settings
+from aspectlex.cli.summary import Summary
 from aspectlex.spark.session import start_java
 
 if TYPE_CHECKING:
     from aspectlex.store.draft import Draft
 
 _LEXICONS_SHOWN = 10
-_SUMMARY_KEYS = (
-    "run",
-    "previous_run",
-    "location",
-    "counts",
-    "columns",
-    "lexicons",
-    "topic_changes",
-    "reused",
-    "seconds",
-)
 _LONG_JOB_BYTES = 150 << 20
 
 
@@ -125,21 +113,5 @@ def _refresh(args: Namespace, begun: Callable[[Draft], None]) -> None:
 
 
 def run(args: Namespace) -> None:
-    drafts: list[Draft] = []
-    result: dict[str, Any] = {
-        "status": "staged" if args.stage not in (None, "publish") else "published",
-        "exit_code": 0,
-    }
-    try:
-        _refresh(args, drafts.append)
-    except BaseException as error:
-        status, code = (error.status, error.exit_code) if isinstance(error, UserError) else ("failed", UNEXPECTED)
-        result = {"status": status, "exit_code": code, "error": without_passwords(str(error))[:2000]}
-        raise
-    finally:
-        if args.summary:
-            from aspectlex.base.writing import write_lines
-
-            known = drafts[0].state.known() | {"location": drafts[0].location} if drafts else {}
-            result |= {name: known[name] for name in _SUMMARY_KEYS if name in known}
-            write_lines(args.summary, [json.dumps(redacted(result), ensure_ascii=False)])
+    with Summary(args.summary, "published" if args.stage in (None, "publish") else "staged") as summary:
+        _refresh(args, summary.follow)

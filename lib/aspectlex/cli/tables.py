@@ -3,7 +3,7 @@
 import json
 from argparse import ArgumentParser, Namespace
 
-from aspectlex.base.writing import replacing
+from aspectlex.base.replacing import replacing
 from aspectlex.evaluation.tables import Table
 
 

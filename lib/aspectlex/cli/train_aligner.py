@@ -6,7 +6,7 @@ from aspectlex.alignment.aligner import weights_json
 from aspectlex.alignment.maxent import train_maxent
 from aspectlex.alignment.network import train_network
 from aspectlex.base.progress import Progress
-from aspectlex.base.writing import replacing
+from aspectlex.base.replacing import replacing
 from aspectlex.cli.arguments import add_common
 from aspectlex.cli.loading import labelled_documents
 
