@@ -25,7 +25,7 @@ from aspectlex.lexicon.objective import total, weighted
 from aspectlex.lexicon.review_model import train_review_model
 from aspectlex.lexicon.solver import Quadratic, solve
 from aspectlex.lexicon.tally import tally
-from aspectlex.text.language import language_of
+from aspectlex.text.detection import language_of
 from aspectlex.text.parses import Parses
 from aspectlex.text.parsing import with_parse_columns
 from aspectlex.text.wordlists import general_words

@@ -5,7 +5,7 @@ from aspectlex.applying.model import Model
 from aspectlex.base.settings import Settings
 from aspectlex.reading.records import Record
 from aspectlex.reading.reviews import review_batches
-from aspectlex.text.language import language_of
+from aspectlex.text.detection import language_of
 from aspectlex.text.parses import Parses
 from aspectlex.text.parsing import parse
 

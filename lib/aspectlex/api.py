@@ -5,23 +5,22 @@ import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
-from itertools import islice
 from typing import TYPE_CHECKING, Any, NotRequired, TypedDict, cast
 
 from aspectlex.alignment.catalogue import Product
-from aspectlex.applying.annotate import Annotator, choose_domain, input_products
+from aspectlex.applying.annotate import Annotator, choose_domain
 from aspectlex.applying.model import Model, listed_pairs
 from aspectlex.base.errors import UserError
 from aspectlex.base.schemas import POLARITY_OF_SIGN, STAGES
 from aspectlex.base.settings import Settings, load_settings
 from aspectlex.lexicon.overrides import read_overrides
+from aspectlex.reading.in_memory import held_reviews, pandas_rows
 from aspectlex.reading.local import LocalReviews
-from aspectlex.reading.products import read_products
-from aspectlex.reading.records import Record
+from aspectlex.reading.products import products_named_by, read_products
 from aspectlex.store.runs import Run, read_model
 from aspectlex.store.saved import save_lexicon
 from aspectlex.text.forms import feature_forms, plain_form
-from aspectlex.text.language import language_of
+from aspectlex.text.languages import language_writing
 from aspectlex.topics.frame import read_frame
 
 if TYPE_CHECKING:
@@ -29,7 +28,6 @@ if TYPE_CHECKING:
     from pyspark.sql import DataFrame, SparkSession
 
 Path = str | os.PathLike[str]
-_ROWS_CONVERTED = 10_000
 
 
 class Mention(TypedDict):
@@ -73,12 +71,6 @@ class Entry:
     evidence: dict[str, float]
 
 
-def _pandas_rows(frame: pd.DataFrame) -> Iterator[dict[str, Any]]:
-    for start in range(0, len(frame), _ROWS_CONVERTED):
-        part = frame.iloc[start : start + _ROWS_CONVERTED].astype(object)
-        yield from part.where(part.notna(), None).rename(columns=str).to_dict("records")
-
-
 class Lexicon:
     """What a run learnt. Get one from `load` or `learn`."""
 
@@ -96,6 +88,11 @@ class Lexicon:
             self._model, load_settings(None, settings, self.settings.model_dump()), self._products, self._run
         )
 
+    def with_items(self, rows: Iterable[Mapping[str, Any]]) -> Lexicon:
+        """With the products that these reviews' name and parent columns give, after its own."""
+        named = products_named_by(next(held_reviews(list(rows), self.settings.input)))
+        return Lexicon(self._model, self.settings, list(dict.fromkeys([*self._products, *named])), self._run)
+
     @property
     def domains(self) -> list[str]:
         return sorted({domain for _, domain in self._model.lexicons})
@@ -104,7 +101,7 @@ class Lexicon:
         """The pair's entry, or None. Case, plurals and Traditional script do not matter."""
         if (domain := choose_domain(self._model, domain)) is None:
             raise UserError(f"the lexicon has several domains: choose one of {', '.join(self.domains[:20])}")
-        language, synonyms = language_of(feature + opinion), self._model.overrides.rules(domain).synonyms
+        language, synonyms = language_writing(feature + opinion).code, self._model.overrides.rules(domain).synonyms
         nodes = self._model.lexicon((language, domain)).nodes
         for form in filter(None, feature_forms(feature)):
             if (row := nodes.row(synonyms.get(form, form), plain_form(opinion))) and not row.pop("describes"):
@@ -132,22 +129,18 @@ class Lexicon:
         """One result for each review, in order. Reviews are taken in batches, which is much the faster."""
         if isinstance(reviews, str | Mapping):
             raise TypeError("annotate_many takes many reviews: use annotate for one")
-        rows = _pandas_rows(cast("pd.DataFrame", reviews)) if hasattr(reviews, "columns") else reviews
-        text = self.settings.input.columns.get("text", "text")
-        records = (
-            Record("reviews", n, dict(r) if isinstance(r, Mapping) else {text: r}) for n, r in enumerate(rows, 1)
-        )
+        annotator = self._annotator(domain)
+        return cast(Iterator[Annotation], annotator.annotate_all(held_reviews(reviews, self.settings.input)))
+
+    def _annotator(self, domain: str | None) -> Annotator:
         if domain not in self._annotators:
             self._annotators[domain] = Annotator(self._model, self.settings, self._products, domain)
-        seen: list[Record] = list(islice(records, 1))
-        source = LocalReviews(lambda: (r for part in (seen, records) for r in part), self.settings.input)
-        return cast(Iterator[Annotation], self._annotators[domain].annotate_all(source))
+        return self._annotators[domain]
 
     def annotate_files(self, *inputs: Path, domain: str | None = None) -> Iterator[Annotation]:
         """As `aspectlex annotate` does."""
         reviews = LocalReviews.of_files([os.fspath(path) for path in inputs], self.settings.input)
-        products = self._products + input_products(reviews, self.settings)
-        return cast(Iterator[Annotation], Annotator(self._model, self.settings, products, domain).annotate_all(reviews))
+        return cast(Iterator[Annotation], self._annotator(domain).annotate_all([reviews]))
 
     def save(self, location: Path) -> None:
         """To a new or empty folder, which `load` and `--lexicon` accept."""
@@ -211,7 +204,7 @@ def learn(
         elif isinstance(reviews, DataFrame):
             source = reviews
         elif is_local:  # as JSON Lines, a column may mix types, which Spark would refuse
-            write_json_lines(source := f"file:{scratch}/DataFrame.jsonl", _pandas_rows(reviews))
+            write_json_lines(source := f"file:{scratch}/DataFrame.jsonl", pandas_rows(reviews))
         else:
             source = spark.createDataFrame(reviews)
         if out is None and not is_local:

@@ -17,6 +17,8 @@ from aspectlex import api
 from aspectlex.base.schemas import MENTION_FIELDS
 from aspectlex.base.writing import as_json
 from aspectlex.reading.columns import mapping_of
+from aspectlex.reading.products import ITEM_COLUMNS
+from aspectlex.reading.reviews import ITEM_ID_FROM
 from aspectlex.spark.hadoop import qualified
 
 _RESULT = pa.schema({"polarity": pa.string(), "mentions": pa.list_(pa.struct(MENTION_FIELDS)), "rejected": pa.string()})
@@ -62,17 +64,27 @@ class AspectLexiconModel(_Columns, Model):
     def _transform(self, dataset: DataFrame) -> DataFrame:
         lexicon = self.lexicon.with_settings(self._column_settings())
         mapping = mapping_of(tuple(dataset.columns), lexicon.settings.input, "the DataFrame").columns
-        read = (
-            mapping[field] for field in ("title", "item_id", "parent_id", "item_name", "domain") if field in mapping
-        )
-        names = list(dict.fromkeys([self.getInputCol(), *read]))
+        names = [
+            self.getInputCol(),
+            *(mapping[field] for field in ("title", "domain", *ITEM_COLUMNS) if field in mapping),
+        ]
+        columns = {name: dataset[f"`{name}`"].cast("string") for name in names}
+        if {"item_name", "parent_id"} & mapping.keys() and not dataset.isStreaming:
+            # The catalogue is made from all the rows at once, so that no result depends on its batch.
+            items = {mapping[field]: columns.pop(mapping[field]) for field in ITEM_COLUMNS if field in mapping}
+            distinct = dataset.select(*(column.alias(name) for name, column in items.items())).distinct().collect()
+            lexicon = lexicon.with_items(row.asDict() | {self.getInputCol(): "text of a review"} for row in distinct)
+            in_turn = (items[mapping[field]] for field in ITEM_ID_FROM if field in mapping)
+            columns[mapping.get("item_id", "item_id")] = F.coalesce(
+                *(F.nullif(F.trim(column), F.lit("")) for column in in_turn)
+            )
         shared = dataset.sparkSession.sparkContext.broadcast(lexicon)
 
         def annotate(frames: Iterator[pd.DataFrame]) -> Iterator[pd.Series]:
             # Spark reads JSON several times as fast as it converts nested pandas values.
             return (pd.Series(map(as_json, shared.value.annotate_many(frame)), dtype=object) for frame in frames)
 
-        rows = F.struct(*(dataset[f"`{name}`"].cast("string").alias(name) for name in names))
+        rows = F.struct(*(column.alias(name) for name, column in columns.items()))
         results = F.pandas_udf(annotate, "string")(rows)  # type: ignore[call-overload]
         return dataset.withColumn(self.getOutputCol(), F.from_json(results, from_arrow_schema(_RESULT)))
 

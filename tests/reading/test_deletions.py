@@ -1,12 +1,13 @@
 import pytest
 
 from aspectlex.base.settings import InputSettings
+from aspectlex.reading.plan import Plan
 from aspectlex.reading.records import Record
 from aspectlex.reading.reviews import review_batches
 
 
 def reason_of(fields, appends=True, **record):
-    [batch] = review_batches([Record("night", 1, fields, **record)], InputSettings(), appends)
+    [batch] = review_batches([Record("night", 1, fields, **record)], InputSettings(), Plan(appends=appends))
     return batch["reason"][0].as_py()
 
 

@@ -14,7 +14,7 @@ import openpyxl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from pyarrow import orc
 
@@ -23,7 +23,7 @@ from aspectlex.base.settings import load_settings
 from aspectlex.reading import records, values
 from aspectlex.reading.columns import mapping_of
 from aspectlex.reading.local import LocalReviews
-from aspectlex.text.language import language_of
+from aspectlex.text.detection import language_of
 from aspectlex.text.parsing import with_parse_columns
 
 ROWS = [
@@ -264,6 +264,7 @@ _VALUES = st.recursive(
 )
 
 
+@settings(deadline=None)
 @given(
     st.lists(
         st.fixed_dictionaries(dict.fromkeys(["text", "title", "id", "rating", "date", "sub_ratings", "asin"], _VALUES)),

@@ -1,6 +1,6 @@
 import pytest
 
-from aspectlex.text.language import language_of
+from aspectlex.text.detection import language_of
 from helpers import mentions_of, triplets
 
 GOOD, BAD = "positive", "negative"

@@ -1,6 +1,5 @@
 """Apply a learnt model to reviews. Needs no Spark and no JVM."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
@@ -13,9 +12,9 @@ from aspectlex.applying.model import Model, by_lexicon
 from aspectlex.base.errors import UserError
 from aspectlex.base.schemas import DEFAULT_DOMAIN
 from aspectlex.base.settings import Settings
-from aspectlex.reading.columns import mapping_of
+from aspectlex.reading.identity import Numbering
 from aspectlex.reading.local import LocalReviews
-from aspectlex.reading.products import ITEM_COLUMNS, reviewed_products
+from aspectlex.reading.products import products_named_by
 from aspectlex.text.parsing import with_parse_columns
 
 
@@ -29,26 +28,22 @@ def choose_domain(model: Model, wanted: str | None) -> str | None:
     return domains[0] if domains else DEFAULT_DOMAIN
 
 
-def input_products(reviews: LocalReviews, settings: Settings) -> list[Product]:
-    """The catalogue that the reviews' name and parent columns form. It costs a pass, if the first row has either."""
-    first = next((record for record in reviews.records() if record.fields), None)
-    if (
-        not first
-        or not {"item_name", "parent_id"}
-        & mapping_of(tuple(first.fields or ()), settings.input, first.source).columns.keys()
-    ):
-        return []
-    usable = (pa.table(batch.filter(batch["reason"].is_null())) for batch in reviews)
-    return reviewed_products(pa.concat_tables(rows.group_by(ITEM_COLUMNS).aggregate([]) for rows in usable))
-
-
 class Annotator:
     def __init__(
         self, model: Model, settings: Settings, products: Sequence[Product] = (), domain: str | None = None
     ) -> None:
         self._model, self._settings, self._domain = model, settings, choose_domain(model, domain)
-        self.catalogue = model.catalogue(products)
+        self._products, self.catalogue = dict.fromkeys(products), model.catalogue(products)
+        self._widened: tuple[list[Product], Annotator] = [], self
         self._find = MentionFinder(self.catalogue, Aligner.load(settings.alignment))
+
+    def knowing(self, products: Iterable[Product]) -> Annotator:
+        """With these after its own products. The last is kept, since rows often come an item at a time."""
+        if not (new := [product for product in products if product not in self._products]):
+            return self
+        if (widened := self._widened)[0] != new:
+            widened = self._widened = new, Annotator(self._model, self._settings, [*self._products, *new], self._domain)
+        return widened[1]
 
     def annotate_parsed(self, reviews: pa.RecordBatch) -> list[dict[str, Any]]:
         """The `polarity` and `mentions` of each row, which has the columns of its parse."""
@@ -81,11 +76,13 @@ class Annotator:
                 "is none of them: choose one with --domain"
             )
 
-    def annotate_all(self, batches: Iterable[pa.RecordBatch]) -> Iterator[dict[str, Any]]:
-        derived_ids = Counter[str]()
-        for batch in batches:
-            for record, is_derived in zip(self.annotate(batch), batch["id_is_derived"].to_pylist(), strict=True):
-                if is_derived:  # equal rows are numbered, as in a refresh
-                    derived_ids[record["review_id"]] += 1
-                    record["review_id"] += f"-{n}" if (n := derived_ids[record["review_id"]]) > 1 else ""
-                yield record
+    def annotate_all(self, sources: Iterable[LocalReviews]) -> Iterator[dict[str, Any]]:
+        """Each source's reviews are read knowing the items that it names."""
+        numbered = Numbering()
+        for reviews in sources:
+            annotator = self.knowing(products_named_by(reviews))
+            for batch in reviews:
+                for record, is_derived in zip(
+                    annotator.annotate(batch), batch["id_is_derived"].to_pylist(), strict=True
+                ):
+                    yield record | {"review_id": numbered(record["review_id"])} if is_derived else record

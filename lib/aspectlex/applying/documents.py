@@ -12,7 +12,7 @@ from aspectlex.applying.model import Model, by_lexicon
 from aspectlex.base.errors import UserError
 from aspectlex.base.settings import Settings
 from aspectlex.reading.files import file_records
-from aspectlex.text.language import language_of
+from aspectlex.text.detection import language_of
 from aspectlex.text.parsing import with_parse_columns
 
 _DOCUMENTS_PER_BATCH = 500

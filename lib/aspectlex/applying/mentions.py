@@ -14,6 +14,7 @@ from aspectlex.base.schemas import MENTION_FIELDS, POLARITY_OF_SIGN
 from aspectlex.lexicon.lookup import Lexicon
 from aspectlex.text.candidates import NO_FEATURE, OVERALL, Flag, Mark
 from aspectlex.text.parses import Parses
+from aspectlex.text.parts import fields_at
 from aspectlex.topics.model import Topics
 from aspectlex.topics.said import Said
 
@@ -48,11 +49,7 @@ class MentionFinder:
         chosen = chosen[rows]
 
         found, review = parses.candidates[chosen], parses.review_of_candidate[chosen]
-        title_lengths = np.array([len(title) + 1 if title else 0 for title in parses.batch["title"].to_pylist()])[
-            review
-        ]
-        in_title = found["opinion_start"] < title_lengths
-        shift = np.where(in_title, 0, title_lengths)
+        fields, shift = fields_at(parses.batch, review, found["opinion_start"])
         signs = np.where(is_derived, -said.signs[rows], said.signs[rows]) % 3
         sentences, sentence_starts = _sentences(parses, chosen)
         topic, point = topics(said) if topics and len(said) else [pa.nulls(len(said), pa.string())] * 2
@@ -65,7 +62,7 @@ class MentionFinder:
             "object": [named.name for named in objects],
             "derived": is_derived,
             "sentence": sentences,
-            "field": pa.array(["text", "title"]).take(in_title.astype(np.int8)),
+            "field": fields,
             "feature_span": _spans(found["feature_start"], found["feature_end"], shift),
             "opinion_span": _spans(found["opinion_start"], found["opinion_end"], shift),
             "sentence_start": (sentence_starts - shift).astype(np.int32),

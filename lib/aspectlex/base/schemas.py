@@ -27,16 +27,21 @@ REVIEW_KEYS = pa.schema(
     [*_text("review_id", "language", "domain", "item_id", "user_id"), ("date", pa.date32()), ("rating", pa.float64())]
 )
 
+PARTS = "_parts"
+"""Which columns a review's text came from, if from several: see `text.parts`."""
+OTHER_IDS = "_other_ids"
+"""On an appended night, the ids that a row with none may be stored under: see `reading.identity`."""
+
 # A usable review. `digest` draws samples, `row_hash` changes with any field, and copies share a `copy_key`.
 REVIEW = pa.schema([
-    *REVIEW_KEYS, *_text("title", "text", "item_name", "parent_id", "unread"),
+    *REVIEW_KEYS, *_text("title", "text", PARTS, "item_name", "parent_id", "unread"),
     ("sub_ratings", pa.map_(pa.string(), pa.float64())),
     *((name, pa.int64()) for name in ("digest", "row_hash", "copy_key")),
 ])  # fmt: skip
 
 # One row per row read. `reason` is null on those that are used, and `row` on all but rejected ones.
 INGESTED = pa.schema([
-    *REVIEW, ("id_is_derived", pa.bool_()), ("source_line", pa.int64()),
+    *REVIEW, ("id_is_derived", pa.bool_()), ("source_line", pa.int64()), (OTHER_IDS, pa.list_(pa.string())),
     *_text("label", "source_file", "mapping", "reason", "row"),
 ])  # fmt: skip
 

@@ -23,18 +23,23 @@ class InputSettings(Section):
         None, description="Column whose values name the domains. Without it there is one."
     )
     keep_columns: list[str] = Field([], description="Columns to pass through to `reviews` and `mentions`, as text.")
-    columns: dict[str, str] = Field(
-        {}, description='By field, the column that holds it, or `""` for none. Others are recognised by name.'
+    columns: dict[str, str | list[str]] = Field(
+        {}, description='By field, its column, a list of them for the text, or `""` for none. Others are recognised.'
     )
     encoding: str | None = Field(None, description="Encoding of text files. Detected if not set.")
     rating_scale: float | None = Field(
-        None, gt=0, description="What ratings are out of. Told from each file if not set."
+        None, gt=0, description="What ratings are out of. Told from the input if not set."
     )
     day_first: bool | None = Field(
-        None, description="Whether 01/02/2024 is in February. Told from each file's other dates if not set."
+        None, description="Whether 01/02/2024 is in February. Told from the input's other dates if not set."
     )
     jdbc: dict[str, str | int | bool] = Field({}, description="Spark's options for a `jdbc:` input, such as `dbtable`.")
     max_characters: int = Field(200_000, ge=1, description="Longer reviews are rejected.")
+
+    @field_validator("keep_columns")
+    @classmethod
+    def _as_table_columns(cls, names: list[str]) -> list[str]:
+        return [name if name.isidentifier() else column_name(name) for name in names]
 
     @field_validator("encoding")
     @classmethod
@@ -192,7 +197,7 @@ def _assignment(text: str) -> tuple[str, Any]:
     key, equals, value = text.partition("=")
     if not equals:
         raise UserError(f"--set takes section.key=value, not {text!r}")
-    is_name = key.startswith(("input.columns.", "input.jdbc.")) and not value.startswith(("'", '"'))
+    is_name = key.startswith(("input.columns.", "input.jdbc.")) and not value.startswith(("'", '"', '["', "['"))
     return key.strip(), value if is_name else _value(value)
 
 

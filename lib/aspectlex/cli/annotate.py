@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from typing import Any
 
-from aspectlex.applying.annotate import Annotator, input_products
+from aspectlex.applying.annotate import Annotator
 from aspectlex.base.progress import Progress
 from aspectlex.base.writing import write_json_lines
 from aspectlex.cli.arguments import RUN, add_common
@@ -24,10 +24,10 @@ def run(args: Namespace) -> None:
     check_target(args.to, None, args.inputs)
     model, settings = model_and_settings(args)
     reviews = LocalReviews.of_files(args.inputs, settings.input)
-    products = read_products(args.products, settings.input) + input_products(reviews, settings)
+    products = read_products(args.products, settings.input)
 
     def records() -> Iterator[dict[str, Any]]:
-        yield from Annotator(model, settings, products, args.domain).annotate_all(reviews)
+        yield from Annotator(model, settings, products, args.domain).annotate_all([reviews])
         reviews.account.check()
 
     with Progress(lambda: f"({reviews.account.used:,} reviews)").step("annotate"):

@@ -84,13 +84,13 @@ def _sentires_lexicon(run: Run, args: Namespace) -> str:
 
 
 def _reviews(run: Run, args: Namespace) -> str:
-    from aspectlex.applying.annotate import Annotator, input_products
+    from aspectlex.applying.annotate import Annotator
     from aspectlex.base.settings import load_settings
     from aspectlex.outputs.exports.formats import FORMATS
     from aspectlex.outputs.exports.spool import Spool, own_opinions
     from aspectlex.reading.account import listing
     from aspectlex.reading.local import LocalReviews
-    from aspectlex.reading.products import read_products
+    from aspectlex.reading.products import products_named_by, read_products
 
     settings, chosen = load_settings(args.config, args.set, run.inherited_settings()), FORMATS[args.format]
     lines: list[str] = []
@@ -98,7 +98,7 @@ def _reviews(run: Run, args: Namespace) -> str:
     products += run.products()
     if args.reviews:
         reviews = LocalReviews.of_files(args.reviews, settings.input)
-        annotator = Annotator(run.model, settings, products + input_products(reviews, settings), args.domain)
+        annotator = Annotator(run.model, settings, products, args.domain).knowing(products_named_by(reviews))
         usable = (batch.filter(batch["reason"].is_null()) for batch in reviews)
         annotated = ((rows, annotator.annotate(rows)) for rows in usable)
     else:
@@ -109,8 +109,6 @@ def _reviews(run: Run, args: Namespace) -> str:
     with closing(spool.database):
         for rows, records in annotated:
             items = zip(records, rows["item_id"].to_pylist(), strict=True)
-            if "id_is_derived" in rows.schema.names:  # equal rows with no id are no repeats
-                rows = rows.set_column(0, "review_id", pc.if_else(rows["id_is_derived"], None, rows["review_id"]))
             spool.add(rows, (own_opinions(record["mentions"], item, annotator.catalogue) for record, item in items))
         if args.reviews:
             reviews.account.check()

@@ -6,7 +6,7 @@ from aspectlex.store.runs import Run
 
 
 def check_target(to: str, run: Run | None, inputs: list[str]) -> None:
-    from aspectlex.reading.files import input_files
+    from aspectlex.reading.inputs import input_files
 
     target = absolute(to)
     if any(entry.location == target for entry in input_files(inputs)):

@@ -1,24 +1,22 @@
-"""Find the input files, tell each one's format, and read it as records."""
+"""Tell a file's format, and read it as records."""
 
-import gzip
 import io
-import zipfile
-import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain, islice
 from pathlib import PurePosixPath
 from typing import IO, Any
-from urllib.parse import unquote
 
 import pyarrow as pa
 
 from aspectlex.base.decoding import unknown_encoding
 from aspectlex.base.errors import UserError
-from aspectlex.base.locations import Entry, absolute, explained, file_system, files_under
+from aspectlex.base.locations import file_system
 from aspectlex.base.settings import InputSettings
 from aspectlex.reading.columns import known_names
+from aspectlex.reading.containers import DAMAGE, ZIP_MAGIC, archive_members, is_archive, unpacked, unpacked_name
 from aspectlex.reading.delimited import ROWS_SEARCHED, delimited_records, find_header
+from aspectlex.reading.inputs import InputFile, folder_values, input_files
 from aspectlex.reading.json_files import is_document, json_document, json_lines
 from aspectlex.reading.records import LARGEST_WHOLE, LONGEST_LINE, Record, head_of, lines_of, text_of, too_large
 from aspectlex.reading.text_files import DOC_OPENS, doc_records, line_records
@@ -26,37 +24,17 @@ from aspectlex.reading.workbooks import workbook_records
 
 JSON_LINES, JSON_DOCUMENT, DELIMITED, LINES, DOCS = "JSON Lines", "JSON", "CSV", "text", "Sentires"
 PARQUET, ORC, WORKBOOK = "parquet", "orc", "xlsx"
-_MAGIC = {b"PAR1": PARQUET, b"ORC": ORC, b"PK\x03\x04": WORKBOOK}
+_MAGIC = {b"PAR1": PARQUET, b"ORC": ORC, ZIP_MAGIC: WORKBOOK}
 _SUFFIXES = {
     **dict.fromkeys((".jsonl", ".json", ".ndjson"), JSON_LINES),
     **dict.fromkeys((".csv", ".tsv", ".tab"), DELIMITED),
     **{".txt": LINES, ".parquet": PARQUET, ".orc": ORC, ".xlsx": WORKBOOK},
 }
 _START = 65_536
-_NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__"
-
-
-def input_files(inputs: Iterable[str]) -> list[Entry]:
-    """Files, folders and globs. A file that is named twice is read once."""
-    found: dict[str, Entry] = {}
-    for name in inputs:
-        location = absolute(name)
-        with explained(f"cannot read {name}"):
-            files = file_system(location)
-            if not (matches := files.matches(location)):
-                raise UserError(f"no such input: {name}")
-            found |= {entry.location: entry for match in matches for entry in files_under(files, match)}
-    return list(found.values())
-
-
-def unpacked(stream: IO[bytes]) -> IO[bytes]:
-    is_gzip = stream.read(2) == b"\x1f\x8b"
-    stream.seek(0)
-    return gzip.GzipFile(fileobj=stream) if is_gzip else stream  # type: ignore[return-value]
 
 
 def format_by_name(name: str) -> str | None:
-    return _SUFFIXES.get(PurePosixPath(name.lower().removesuffix(".gz")).suffix)
+    return _SUFFIXES.get(PurePosixPath(unpacked_name(name)).suffix)
 
 
 def open_as(name: str, stream: IO[bytes], settings: InputSettings) -> tuple[str, Any]:
@@ -87,22 +65,7 @@ def open_as(name: str, stream: IO[bytes], settings: InputSettings) -> tuple[str,
 
 
 def _unknown_format(name: str) -> UserError:
-    return UserError(f"cannot tell the format of {name}: its name must end in {', '.join(_SUFFIXES)}")
-
-
-def partition_values(name: str) -> dict[str, str | None]:
-    """Folders such as `category=toys`, always as text, so that ids keep their zeros."""
-    parts = (folder.split("=", 1) for folder in name.split("/")[:-1] if "=" in folder)
-    return {unquote(key): None if value == _NULL_PARTITION else unquote(value) for key, value in parts}
-
-
-def with_partition_values(records: Iterable[Record], name: str) -> Iterable[Record]:
-    if not (values := partition_values(name)):
-        return records
-    return (
-        r if r.fields is None else r._replace(fields=values | r.fields, from_folders=tuple(values.keys() - r.fields))
-        for r in records
-    )
+    return UserError(f"cannot tell the format of {name}: its name must end in {', '.join(_SUFFIXES)} or .zip")
 
 
 def table_records(name: str, batches: Iterable[pa.RecordBatch]) -> Iterator[Record]:
@@ -145,18 +108,31 @@ def _whole_text(name: str, text: io.TextIOWrapper) -> str:
 def reading(name: str) -> Iterator[None]:
     try:
         yield
-    except (OSError, EOFError, ValueError, zlib.error, zipfile.BadZipFile) as error:
+    except (OSError, EOFError, ValueError, NotImplementedError, *DAMAGE) as error:
         if isinstance(error, UnicodeError):
             raise unknown_encoding(name) from error
         raise UserError(f"cannot read {name}: {getattr(error, 'strerror', None) or error}") from error
 
 
-def stream_records(name: str, stream: IO[bytes], settings: InputSettings) -> Iterator[Record]:
+def stream_records(file: InputFile, stream: IO[bytes], settings: InputSettings) -> Iterator[Record]:
+    name = file.location
     with reading(name):
-        yield from with_partition_values(_records(name, unpacked(stream), settings), name)
+        if not is_archive(name, stream):
+            yield from file.marked(_records(name, unpacked(stream), settings))
+            return
+        for path, member in archive_members(name, stream):
+            # These formats are read out of order, and each step back in an archive unpacks the member again.
+            content = io.BytesIO(member.read()) if format_by_name(path) in _MAGIC.values() else member
+            inner = file._replace(folder_values=file.folder_values | folder_values(path))
+            yield from inner.marked(_records(f"{name}/{path}", unpacked(content), settings))
+
+
+def records_of(files: Iterable[InputFile], settings: InputSettings) -> Iterator[Record]:
+    for file in files:
+        location = file.location
+        with reading(location), file_system(location).open(location) as stream:
+            yield from stream_records(file, stream, settings)
 
 
 def file_records(inputs: Sequence[str], settings: InputSettings | None = None) -> Iterator[Record]:
-    for entry in input_files(inputs):
-        with reading(entry.location), file_system(entry.location).open(entry.location) as stream:
-            yield from stream_records(entry.location, stream, settings or InputSettings())
+    yield from records_of(input_files(inputs), settings or InputSettings())

@@ -1,11 +1,12 @@
 """A row as read from any source, and the limits on what is read."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import IO, Any, NamedTuple
 
 from aspectlex.base.decoding import MARK_INVALID, encoding_of
 from aspectlex.base.errors import UserError
+from aspectlex.base.passwords import redacted
 
 LONGEST_LINE = 8_000_000
 """Characters in a line, or in a CSV row."""
@@ -14,6 +15,8 @@ LARGEST_WHOLE = 1 << 30
 LONGEST_REJECT = 10_000
 HEAD = 16 << 20
 """Bytes from which a file's encoding is told."""
+
+_CHUNK_ROWS, _CHUNK_CHARACTERS = 4000, 8_000_000
 
 MALFORMED, TOO_LONG = "malformed", "too long"
 
@@ -29,14 +32,29 @@ class Record(NamedTuple):
     has_invalid_bytes: bool = False
     from_folders: tuple[str, ...] = ()
     """The names among its fields that folders such as `category=toys` gave."""
+    origin: str = ""
+    """The input that named its file."""
 
     @property
     def source(self) -> str:
-        return f"{self.file}:{self.line}" if self.line else self.file
+        return f"{redacted(self.file)}:{self.line}" if self.line else redacted(self.file)
 
 
 def unreadable(file: str, line: int, raw: str, cause: str) -> Record:
     return Record(file, line, None, raw[:LONGEST_REJECT].strip(), cause)
+
+
+def in_chunks(records: Iterable[Record]) -> Iterator[list[Record]]:
+    """Each is bounded in rows and in characters."""
+    chunk, length = [], 0
+    for record in records:
+        chunk.append(record)
+        length += sum([len(value) for value in (record.fields or {}).values() if type(value) is str])
+        if len(chunk) == _CHUNK_ROWS or length > _CHUNK_CHARACTERS:
+            yield chunk
+            chunk, length = [], 0
+    if chunk:
+        yield chunk
 
 
 def too_large(name: str, what: str = "it") -> UserError:

@@ -1,37 +1,40 @@
 """Records to reviews: each becomes a row of `INGESTED`, either usable or with the reason why not."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache, partial
-from hashlib import blake2b, sha1
-from itertools import chain, groupby, islice
+from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
 import pyarrow as pa
 
 from aspectlex.base.errors import UserError
-from aspectlex.base.schemas import DEFAULT_DOMAIN, INGESTED, published, with_kept
+from aspectlex.base.passwords import redacted
+from aspectlex.base.schemas import DEFAULT_DOMAIN, INGESTED, OTHER_IDS, PARTS, published, with_kept
 from aspectlex.base.settings import InputSettings
-from aspectlex.reading import values
+from aspectlex.reading import identity, values
 from aspectlex.reading.columns import FIELDS, Mapping, mapping_of
-from aspectlex.reading.records import LONGEST_REJECT, MALFORMED, TOO_LONG, Record
+from aspectlex.reading.plan import FilePlan, Plan, plan_of
+from aspectlex.reading.records import LONGEST_REJECT, MALFORMED, TOO_LONG, Record, in_chunks
+from aspectlex.reading.survey import survey_of
 from aspectlex.reading.values import as_key, as_text
-from aspectlex.text.language import UNSUPPORTED, language_of
+from aspectlex.text.cleaning import cleaned_reviews
+from aspectlex.text.detection import UNSUPPORTED, language_of
 from aspectlex.text.parses import PARSE_SCHEMA, document
+from aspectlex.text.parts import TEXT, joined
 
-NO_TEXT_COLUMN, EMPTY, OTHER_LANGUAGE, REPEATED_ID = "no text column", "empty", "unsupported language", "repeated id"
+NO_TEXT_COLUMN, EMPTY, PLACEHOLDER, OTHER_LANGUAGE = "no text column", "empty", "placeholder", "unsupported language"
 DELETION = "deletion"
 """The reason of an appended row that deletes the stored review with its id."""
 UNKNOWN_DOMAIN = "(none)"
 INVALID_BYTES = "invalid_bytes"
+LEFT_OUT = "; left out: "
+ITEM_ID_FROM = ("item_id", "parent_id", "item_name")
+"""The first that has a value stands for the item."""
 
-_BATCH_ROWS, _BATCH_CHARACTERS = 4000, 8_000_000
-_LOOK_AHEAD = 1000
 _MOST_MAPPINGS = 1000
-_SPACES = b" \t\r\n"
-_LEAST_COPIED_WORDS = 8
-_MANY_WORDS = re.compile(rf"(?:\W*+(?:[\u3400-\u9fff]|[^\W\u3400-\u9fff]++)){{{_LEAST_COPIED_WORDS}}}")
+
+Row = dict[str, Any]
 
 
 def ingested_schema(settings: InputSettings) -> pa.Schema:
@@ -45,81 +48,52 @@ def ingested_schema(settings: InputSettings) -> pa.Schema:
     return with_kept(INGESTED, settings.keep_columns)
 
 
-def _hash(*parts: object) -> int:
-    return int.from_bytes(blake2b("\0".join(map(str, parts)).encode(), digest_size=8).digest())
-
-
-def _quick_hash(content: bytes, *parts: object) -> int:
-    return int.from_bytes(sha1(content + repr(parts).encode(), usedforsecurity=False).digest()[:8]) >> 1
-
-
-def _copy_key(row: dict[str, Any]) -> int | None:
-    """Equal for reviews that are copies. Many people write the same few words, but one person does not twice a day."""
-    text = row["text"] or row["title"]
-    if _MANY_WORDS.match(text):
-        writer: tuple = ()
-    elif row["user_id"]:
-        writer = row["user_id"], row["date"]
-    else:
-        return None
-    return _quick_hash(text.encode().lower().translate(None, _SPACES), row["language"], row["domain"], writer)
-
-
 def _remembered(read: Callable[[Any], Any]) -> Callable[[Any], Any]:
     """Ratings and dates repeat. A value that cannot be hashed raises TypeError, and is no rating or date anyway."""
     return lru_cache(maxsize=16_384, typed=True)(read)
 
 
-def _deletes(record: Record, columns: dict[str, str]) -> bool:
+def _deletes(record: Record, mapping: Mapping) -> bool:
     """Of a row with an id and no text. One that lost its text to a renamed key or a null must not cost a review."""
     fields = record.fields or {}
-    if "text" in columns and fields[columns["text"]] == "":
+    if mapping.texts and all(fields[column] == "" for column in mapping.texts):
         return True
-    allowed = {columns["review_id"], columns.get("date"), *record.from_folders}
+    allowed = {mapping.columns["review_id"], mapping.columns.get("date"), *record.from_folders}
     return all(name in allowed or values.is_missing(value) for name, value in fields.items())
 
 
-class _FileReader:
-    """Reads one file's records, under the conventions that its first ones show."""
+class _RowReader:
+    """Reads the records of the files that have one plan. It leaves their language to be told."""
 
-    def __init__(self, first: list[Record], settings: InputSettings, appends: bool) -> None:
-        self._appends = appends
-        self._settings, self._file = settings, as_text(first[0].file)
+    def __init__(self, plan: FilePlan, settings: InputSettings, appends: bool) -> None:
+        self._plan, self._settings, self._appends = plan, settings, appends
         self._mappings: dict[tuple[str, ...], tuple[Mapping, str]] = {}
-
-        def seen(field: str) -> Iterator[Any]:
-            for record in first:
-                if record.fields and (column := self._mapping(record)[0].columns.get(field)):
-                    yield record.fields[column]
-
-        self._scale = 5.0
-        self._scale = settings.rating_scale or values.rating_scale(seen("rating"))
-        day_first = values.is_day_first(seen("date")) if settings.day_first is None else settings.day_first
-        self._mappings.clear()  # their descriptions lack the scale
         self._readers: dict[str, Callable[[Any], Any]] = {
             **dict.fromkeys(("review_id", "item_id", "user_id", "parent_id"), values.read_id),
             **dict.fromkeys(("item_name", "label", "domain"), as_key),
-            "rating": _remembered(partial(values.read_stars, usual_scale=self._scale)),
-            "date": _remembered(partial(values.read_date, day_first=day_first)),
+            "rating": _remembered(partial(values.read_stars, usual_scale=plan.rating_scale)),
+            "date": _remembered(partial(values.read_date, day_first=plan.day_first)),
             "sub_ratings": values.read_sub_ratings,
         }
-        self._unhashed = itemgetter(
-            "title", "rating", "item_name", "parent_id", "sub_ratings", "unread", *settings.keep_columns
-        )
-        self._blank = dict.fromkeys([*FIELDS, "domain", *settings.keep_columns])
+        self._blank = dict.fromkeys([*FIELDS, PARTS, "domain", *settings.keep_columns])
 
     def _mapping(self, record: Record) -> tuple[Mapping, str]:
+        """With its description."""
         names = tuple(record.fields or ())
         if (known := self._mappings.get(names)) is None:
             if len(self._mappings) > _MOST_MAPPINGS:
                 self._mappings.clear()
-            mapping = mapping_of(names, self._settings, record.source)
-            scale = f" (ratings out of {self._scale:g})" if self._scale != 5 else ""
-            known = self._mappings[names] = mapping, as_text(f"{mapping}{scale}") or ""
+            findings, scale = self._plan.findings, self._plan.rating_scale
+            mapping = mapping_of(names, self._settings, record.source, findings)
+            described = str(mapping)
+            if scale != values.USUAL_SCALE and "rating" in mapping.columns:
+                described += f" (ratings out of {scale:g})"
+            if left_out := [name for name in findings.left_out if name not in mapping.in_use]:
+                described += LEFT_OUT + ", ".join(left_out)
+            known = self._mappings[names] = mapping, as_text(described) or ""
         return known
 
-    def _review(self, record: Record, fields: dict[str, Any]) -> dict[str, Any]:
-        (mapping, described), settings = self._mapping(record), self._settings
+    def _values(self, record: Record, fields: Row, mapping: Mapping) -> Row:
         row, unread = self._blank.copy(), [INVALID_BYTES] * record.has_invalid_bytes
         for field, column in mapping.columns.items():
             value, read = fields[column], self._readers.get(field)
@@ -132,57 +106,69 @@ class _FileReader:
                     row[field] = read(value)
                 except ValueError, TypeError, AttributeError, OverflowError, RecursionError:
                     unread.append(field)
-        row["item_id"] = row["item_id"] or row["parent_id"] or row["item_name"]
-        row["domain"] = row["domain"] or (UNKNOWN_DOMAIN if settings.domain_column else DEFAULT_DOMAIN)
+        row["item_id"] = next(filter(None, map(row.get, ITEM_ID_FROM)), None)
+        row["domain"] = row["domain"] or (UNKNOWN_DOMAIN if self._settings.domain_column else DEFAULT_DOMAIN)
+        row["unread"] = " ".join(unread) or None
+        return row
 
+    def __call__(self, record: Record) -> Row:
+        if (fields := record.fields) is None:
+            return {"reason": TOO_LONG if record.cause == TOO_LONG else MALFORMED}
+        mapping, described = self._mapping(record)
+        row = self._values(record, fields, mapping)
+        main_column, main_text = mapping.columns.get("text"), row["text"]
+        if len(mapping.texts) > (main_column is not None):
+            row["text"], row[PARTS] = joined(
+                (TEXT if column == main_column else as_key(column) or TEXT, side, as_text(fields[column]))
+                for column, side in mapping.texts.items()
+            )
         text = document(row["title"], row["text"])
-        digest = _hash(text, row["review_id"], row["item_id"], row["user_id"], row["domain"], row["date"])
-        row |= {"digest": digest >> 1, "id_is_derived": row["review_id"] is None, "unread": " ".join(unread) or None}
-        row["review_id"], row["mapping"] = row["review_id"] or f"{digest:016x}", described
-        if len(text) > settings.max_characters:
+        row |= identity.identified(row, text)
+        row["mapping"] = described
+        if len(text) > self._settings.max_characters:
             row["reason"] = TOO_LONG
-        elif not text.strip() and self._appends and not row["id_is_derived"] and _deletes(record, mapping.columns):
-            row["reason"] = DELETION
         elif not text.strip():
-            row["reason"] = EMPTY if "text" in mapping.columns else NO_TEXT_COLUMN
-        elif (language := language_of(text)) == UNSUPPORTED:
+            deletes = self._appends and not row["id_is_derived"] and _deletes(record, mapping)
+            row["reason"] = DELETION if deletes else EMPTY if mapping.texts else NO_TEXT_COLUMN
+        elif self._appends and row["id_is_derived"]:
+            readings = [text, document(row["title"], main_text), main_text, row["title"]]
+            row[OTHER_IDS] = identity.ids_with_fewer_columns(row, readings)
+        return row
+
+
+def _tell_languages(rows: list[Row], settings: InputSettings) -> None:
+    """By what the writer wrote: not by a translator's notes, a seller's reply or the garbling of its bytes."""
+    unhashed = itemgetter("title", "rating", "item_name", "parent_id", "sub_ratings", "unread", *settings.keep_columns)
+    columns = ([row[name] for row in rows] for name in ("title", "text", PARTS))
+    for row, cleaned in zip(rows, cleaned_reviews(*columns), strict=True):
+        if cleaned.is_placeholder:
+            row["reason"] = PLACEHOLDER
+        elif (language := language_of(cleaned.text)) == UNSUPPORTED:
             row["reason"] = OTHER_LANGUAGE
         else:
-            row["row_hash"] = _quick_hash(b"", digest, self._unhashed(row), settings.keep_columns)
+            parts = (row[PARTS] or "").encode()
+            row["row_hash"] = identity.quick_hash(parts, row["digest"], unhashed(row), settings.keep_columns)
             row["language"] = language
-            row["copy_key"] = _copy_key(row)
-        return row
-
-    def __call__(self, record: Record) -> dict[str, Any]:
-        row: dict[str, Any]
-        if record.fields is None:
-            row = {"reason": TOO_LONG if record.cause == TOO_LONG else MALFORMED, "row": as_text(record.raw)}
-        elif "reason" in (row := self._review(record, record.fields)):
-            row |= {"row": (as_text(record.fields) or "")[:LONGEST_REJECT], "title": None, "text": None}
-        row["source_file"], row["source_line"] = self._file, record.line
-        return row
-
-
-def _rows(records: Iterable[Record], settings: InputSettings, appends: bool) -> Iterator[dict[str, Any]]:
-    for _, of_file in groupby(records, lambda record: record.file):
-        first, length = [], 0
-        for record in islice(of_file, _LOOK_AHEAD):
-            first.append(record)
-            length += sum(len(value) for value in (record.fields or {}).values() if type(value) is str)
-            if length > _BATCH_CHARACTERS:
-                break
-        yield from map(_FileReader(first, settings, appends), chain(first, of_file))
+            row["copy_key"] = identity.copy_key(row)
 
 
 def review_batches(
-    records: Iterable[Record], settings: InputSettings, appends: bool = False
+    records: Iterable[Record], settings: InputSettings, plan: Plan | None = None
 ) -> Iterator[pa.RecordBatch]:
-    schema, batch, length = ingested_schema(settings), [], 0
-    for row in _rows(records, settings, appends):
-        batch.append(row)
-        length += len(row.get("text") or "")
-        if len(batch) == _BATCH_ROWS or length > _BATCH_CHARACTERS:
-            yield pa.RecordBatch.from_pylist(batch, schema)
-            batch, length = [], 0
-    if batch:
-        yield pa.RecordBatch.from_pylist(batch, schema)
+    """With no plan, the records are held, and one is made from them."""
+    schema = ingested_schema(settings)
+    plan = plan or plan_of(survey_of(records := list(records), settings), settings)
+    reader = lru_cache(maxsize=16)(partial(_RowReader, settings=settings, appends=plan.appends))
+    for chunk in in_chunks(records):
+        rows: list[Row] = []
+        for file, of_file in groupby(chunk, lambda record: record.file):
+            read, shown = reader(plan.files.get(file, FilePlan())), as_text(redacted(file))
+            for record in of_file:
+                rows.append(row := read(record))
+                row["source_file"], row["source_line"] = shown, record.line
+        _tell_languages([row for row in rows if "reason" not in row], settings)
+        for record, row in zip(chunk, rows, strict=True):
+            if "reason" in row:
+                as_read = as_text(record.raw if record.fields is None else record.fields) or ""
+                row |= {"row": as_read[:LONGEST_REJECT], "title": None, "text": None, PARTS: None}
+        yield pa.RecordBatch.from_pylist(rows, schema)

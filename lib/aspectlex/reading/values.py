@@ -4,6 +4,7 @@ import json
 import math
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable
 from datetime import UTC, date, datetime, timedelta
 from functools import lru_cache
@@ -21,6 +22,8 @@ _NUMBER_WORDS = {w: str(n) for ws in ("one two three four five", "一 二 三 �
 _NUMBER_WORD = re.compile(rf"^({'|'.join(_NUMBER_WORDS)})(?= ?(?:star|星|分|$))")
 _TENTHS = range(15, 51, 5)
 _LEAST_EVIDENCE = 10
+USUAL_SCALE = 5
+_OFF_EVERY_SCALE = 101
 
 _YEAR_FIRST = re.compile(
     r"(\d{4}) ?[-/.年] ?(\d\d?) ?[-/.月] ?(\d\d?)(?!\d)|((?:19|20)\d\d)(\d\d)(\d\d)(?:T?\d{6}Z?)?$"
@@ -31,6 +34,9 @@ _MONTH, _DAY = rf"({'|'.join(_MONTHS)})[a-z]*\.?", r"(\d\d?)(?:st|nd|rd|th)?"
 _NAMED_MONTH = re.compile(
     rf"\b(?:{_MONTH}[ -]{_DAY}|{_DAY}\.?[ -]?(?:of )?{_MONTH}),?[ -]?(?:[\d:]{{8}} (?:[+\w]+ )?)?(\d{{4}}|\d\d)\b(?!:)"
 )
+_YEAR_AND_MONTH = re.compile(r"((?:19|20)\d\d)(?: ?年 ?(\d\d?) ?月\D*|[-/](\d\d?))")
+_MONTH_AND_YEAR = re.compile(rf"\D*\b{_MONTH},?[ -]((?:19|20)\d\d)")
+_LABEL = re.compile(r"^(?:\D{1,30}[:：] ?|[\u3400-\u9fff]{1,8} ?|(?:[A-Za-z]+ ){1,6}on )(?=\d)")
 _EXCEL_DAYS, _EXCEL_ZERO = range(30_000, 60_000), date(1899, 12, 30)
 
 
@@ -68,6 +74,13 @@ def read_id(value: Any) -> str | None:
     return key[2:-1] if key and key.startswith('="') and key.endswith('"') else key
 
 
+def is_id(value: Any) -> bool:
+    try:
+        return (type(value) is str and value.isalnum()) or bool(read_id(value))
+    except ValueError:
+        return False
+
+
 @lru_cache(maxsize=4096)
 def _rating_and_scale(text: str) -> tuple[float, float | None]:
     text = " ".join(unicodedata.normalize("NFKC", text).lower().split())
@@ -78,22 +91,40 @@ def _rating_and_scale(text: str) -> tuple[float, float | None]:
     return float(found[1].replace(",", ".")), float(found[2].replace(",", ".")) if found[2] else None
 
 
-def rating_scale(values: Iterable[Any]) -> int:
-    """What these ratings are out of: 5, 10, 100, or 50 where "45" is four and a half stars."""
-    bare = []
-    for value in values:
+def bare_ratings(values: Iterable[Any]) -> Counter[float]:
+    """How often each number stands with no scale of its own. Fractions count as halves, to keep the kinds few."""
+    counts = Counter[float]()
+    for written, count in Counter(str(value)[:100] for value in values).items():
         try:
-            rating, scale = _rating_and_scale(str(value)[:100])
+            rating, scale = _rating_and_scale(written)
         except ValueError:
             continue
-        bare += [] if scale else [rating]
-    above = [rating for rating in bare if rating > 5]
+        if not scale:
+            counts[min(rating if rating % 1 == 0 else rating // 1 + 0.5, _OFF_EVERY_SCALE)] += count
+    return counts
+
+
+def mostly_above(ratings: Counter[float], scale: float) -> bool:
+    return 2 * sum(count for rating, count in ratings.items() if rating > scale) > ratings.total()
+
+
+def _fill(ratings: Counter[float], low: float, high: float) -> bool:
+    """Whether more ratings lie between the two than slips would explain."""
+    within = [count for rating, count in ratings.items() if low < rating <= high]
+    count, share = sum(within), sum(within) / max(ratings.total(), 1)
+    if count >= _LEAST_EVIDENCE:
+        return share >= (0.02 if len(within) > 2 else 0.2)
+    return ratings.total() > 1 and share >= (0.3 if count > 1 else 0.5)
+
+
+def rating_scale(ratings: Counter[float]) -> int:
+    """What the `bare_ratings` are out of: 5, 10, 100, or 50 where "45" is four and a half stars."""
+    above = [rating for rating in ratings if rating > USUAL_SCALE]
     if any(rating in _TENTHS for rating in above) and all(rating in _TENTHS or rating == 10 for rating in above):
-        return 50 if len(above) > 0.8 * len(bare) else 5
-    enough = max(_LEAST_EVIDENCE, 0.2 * len(bare))
-    if sum(10 < rating <= 100 for rating in above) >= enough:
+        return 50 if sum(map(ratings.__getitem__, above)) > 0.8 * ratings.total() else USUAL_SCALE
+    if _fill(ratings, 10, 100) and mostly_above(ratings, 10):
         return 100
-    return 10 if sum(rating <= 10 for rating in above) >= enough else 5
+    return 10 if _fill(ratings, USUAL_SCALE, 10) else USUAL_SCALE
 
 
 def read_stars(value: Any, usual_scale: float = 5) -> float:
@@ -106,11 +137,16 @@ def read_stars(value: Any, usual_scale: float = 5) -> float:
     return round(5 * rating / scale, 3)
 
 
-def is_day_first(values: Iterable[Any]) -> bool | None:
-    """Whether 01/02/2024 is in February, if other dates among these show it."""
-    found = (_YEAR_LAST.match(value.strip()) for value in values if isinstance(value, str))
-    orders = {int(f[1]) > 12 for f in found if f and (int(f[1]) > 12) != (int(f[3]) > 12)}
-    return orders.pop() if len(orders) == 1 else None
+def day_orders(values: Iterable[Any]) -> set[bool]:
+    """True if a date among these can only have its day first, and False if one can only have its month first."""
+    found = map(_YEAR_LAST.match, {_date_text(value) for value in values if isinstance(value, str)})
+    return {int(f[1]) > 12 for f in found if f and (int(f[1]) > 12) != (int(f[3]) > 12)}
+
+
+def _date_text(text: str) -> str:
+    """Without a label before it, such as "Written:" or 撰写日期：."""
+    text = text.strip()[:200]
+    return text if text[:1].isdigit() else _LABEL.sub("", text)
 
 
 def _year(digits: str) -> int:
@@ -127,12 +163,12 @@ def _from_number(number: float) -> date:
 
 
 def read_date(value: Any, day_first: bool | None = None) -> date:
-    """The day as written. Epochs, and timestamps that are stored as instants, give the day in UTC."""
+    """The day as written, or the first of a month. Epochs, and timestamps stored as instants, give the day in UTC."""
     if isinstance(value, datetime):
         return (value.astimezone(UTC) if value.tzinfo else value).date()
     if isinstance(value, date):
         return value
-    text = (as_text(value) or "").strip()[:200]
+    text = _date_text(as_text(value) or "")
     if found := _YEAR_FIRST.match(text):
         return date(*(int(part) for part in found.groups() if part))
     if found := _YEAR_LAST.match(text):
@@ -144,6 +180,10 @@ def read_date(value: Any, day_first: bool | None = None) -> date:
         if day_first is None:
             raise ValueError
         return date(_year(found[4]), *((second, first) if day_first else (first, second)))
+    if found := _YEAR_AND_MONTH.fullmatch(text):
+        return date(int(found[1]), int(found[2] or found[3]), 1)
+    if found := _MONTH_AND_YEAR.fullmatch(text.lower()):
+        return date(int(found[2]), _MONTHS.index(found[1]) + 1, 1)
     if found := _NAMED_MONTH.search(text.lower()):
         return date(_year(found[5]), _MONTHS.index(found[1] or found[4]) + 1, int(found[2] or found[3]))
     if _ROUNDED_BY_EXCEL.fullmatch(text):

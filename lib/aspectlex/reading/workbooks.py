@@ -9,7 +9,7 @@ from typing import IO, Any
 
 from aspectlex.base.errors import UserError
 from aspectlex.base.settings import InputSettings
-from aspectlex.reading.columns import mapping_of
+from aspectlex.reading.columns import names_text
 from aspectlex.reading.delimited import ROWS_SEARCHED, column_names, header_score
 from aspectlex.reading.records import LARGEST_WHOLE, Record, too_large
 
@@ -48,10 +48,8 @@ def workbook_records(file: str, stream: IO[bytes], settings: InputSettings) -> I
         with warnings.catch_warnings(action="ignore"):  # of styles and extensions, which do not matter here
             workbook = openpyxl.load_workbook(stream, read_only=True, data_only=True, keep_links=False)
         tables = {s.title: _table(s, settings) for s in workbook.worksheets if s.sheet_state == "visible"}
-        with_text = [
-            t for t, (names, _) in tables.items() if "text" in mapping_of(tuple(names), settings, file).columns
-        ]
-        for title in with_text or list(tables)[:1]:
+        with_text = [title for title, (names, _) in tables.items() if names_text(names, settings)]
+        for title in with_text or sorted(tables, key=lambda t: header_score(tables[t][0], settings), reverse=True)[:1]:
             names, rows = tables[title]
             name = f"{file}[{title}]" if len(with_text) > 1 else file
             for number, row in rows:

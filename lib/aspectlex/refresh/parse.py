@@ -10,12 +10,11 @@ import pyarrow as pa
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
+from aspectlex.base.conventions import Conventions
 from aspectlex.base.errors import UserError
 from aspectlex.base.fingerprints import fingerprint
 from aspectlex.base.schemas import LexiconKey
-from aspectlex.reading.account import Account, misread
-from aspectlex.reading.files import file_records
-from aspectlex.reading.records import MALFORMED
+from aspectlex.reading.account import Account
 from aspectlex.reading.reviews import UNKNOWN_DOMAIN, ingested_schema
 from aspectlex.refresh.job import Job
 from aspectlex.refresh.recovery import stored_corpus
@@ -36,7 +35,7 @@ _LEAST_ROWS_PER_TASK, _ROWS_PER_TASK = 1000, 40_000
 
 @dataclass
 class _Incoming:
-    """Tonight's rows. They are written once, so that the source is read once and cannot change midway."""
+    """Tonight's rows. They are written once, so that the source cannot change midway."""
 
     job: Job
     paths: list[str]
@@ -66,7 +65,7 @@ def _check_appendable(job: Job, base: RunState) -> None:
 
 
 def _take_census(job: Job, incoming: _Incoming, others: DataFrame | None) -> None:
-    """Count tonight's rows, and the corpus that they make with the `others`. Refuse an input that was misread."""
+    """Count tonight's rows, and the corpus that they make with the `others`."""
     rows = incoming.rows() if others is None else incoming.rows().unionByName(others, allowMissingColumns=True)
     groups, account, sizes = ingest.census(rows).collect(), Account(), Counter[LexiconKey]()
     for group in groups:
@@ -74,13 +73,6 @@ def _take_census(job: Job, incoming: _Incoming, others: DataFrame | None) -> Non
             account.add(group.reason, group.unread, group.mapping, group.rows)
         if not group.reason:
             sizes[group.language, group.domain] += group.rows
-    if (
-        any(group.reason == MALFORMED or not (group.mapping or "text").startswith("text") for group in groups)
-        or not sizes
-    ):
-        for file in ingest.misread_files(incoming.rows()).take(1):
-            records = file_records([file.source_file], job.settings.input)
-            raise misread(records, file.rows, file.malformed, job.settings.input)
     if others is None or not account.rejected or not sizes:  # a night may hold nothing but deletions
         account.check()
     if {domain for _, domain in sizes} == {UNKNOWN_DOMAIN}:
@@ -172,8 +164,14 @@ def run(job: Job) -> None:
     if base and appends:
         _check_appendable(job, base)
     with job.progress.step("read"):
-        rows = sources.ingested(job.spark, job.request.inputs, job.settings.input)
+        earlier = (base.conventions or Conventions.described_in(base.columns)) if base and appends else None
+        rows, plan = sources.ingested(job.spark, job.request.inputs, job.settings.input, earlier)
+        job.draft.update(conventions=plan.conventions)
         incoming.add(rows.withColumn(ingest.PLACE, F.monotonically_increasing_id()))
+        if appends and plan.lacks_ids:
+            night = ingest.with_stored_ids(incoming.rows(), job.tables.read(stored_paths, job.corpus_schema))
+            incoming.paths = []
+            incoming.add(night)
         repeats = job.held(ingest.repeats(incoming.rows()))
         incoming.repeats = repeats if repeats.count() else None
         others = incoming.others(job.tables.read(stored_paths, job.corpus_schema)) if appends else None

@@ -12,7 +12,7 @@ from pyspark.sql.pandas.types import from_arrow_schema, to_arrow_schema
 
 from aspectlex.applying.mentions import MentionFinder
 from aspectlex.applying.model import Model, by_lexicon
-from aspectlex.base.schemas import REVIEW_KEYS, published, with_kept
+from aspectlex.base.schemas import PARTS, REVIEW_KEYS, published, with_kept
 
 # Spark converts a pandas column of lists element by element, so spans cross as two plain columns.
 _SPANS = {span: (f"{span}_0", f"{span}_1") for span in ("feature_span", "opinion_span")}
@@ -30,7 +30,7 @@ def aligned_mentions(
 ) -> DataFrame:
     """The `mentions` table."""
     keys, schema = with_kept(REVIEW_KEYS, kept_columns).names, published("mentions", kept_columns)
-    reviews = parsed.select(*keys, "title", "text", "tokens", "sentences", "candidates", "features", "opinions")
+    reviews = parsed.select(*keys, "title", "text", PARTS, "tokens", "sentences", "candidates", "features", "opinions")
     review_schema = to_arrow_schema(reviews.schema)
 
     def align(frames: Iterable[pd.DataFrame]) -> Iterator[pd.DataFrame]:

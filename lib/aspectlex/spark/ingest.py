@@ -1,11 +1,12 @@
-"""Checks and counts over the rows read: repeated ids, misread files, and copies."""
+"""Checks and counts over the rows read: repeated ids and copies."""
 
-from pyspark.sql import Column, DataFrame, Window
+from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
-from aspectlex.reading.account import GROUPS, is_misread
-from aspectlex.reading.records import LONGEST_REJECT, MALFORMED
-from aspectlex.reading.reviews import DELETION, REPEATED_ID
+from aspectlex.base.schemas import OTHER_IDS
+from aspectlex.reading.account import GROUPS
+from aspectlex.reading.identity import LATEST_FIRST, NUMBER_SEPARATOR, REPEATED_ID
+from aspectlex.reading.records import LONGEST_REJECT
 from aspectlex.spark.frames import LEXICON, used
 
 PLACE = "_place"
@@ -14,19 +15,20 @@ PLACE = "_place"
 
 def repeats(ingested: DataFrame) -> DataFrame:
     """The `PLACE` and `rank` of each row that follows another with its id. Only keys are shuffled."""
-    order = Window.partitionBy("review_id").orderBy(F.col("date").desc_nulls_last(), "digest", "row_hash")
-    return used(ingested).select(PLACE, F.row_number().over(order).alias("_rank")).where(F.col("_rank") > 1)
+    rank = F.expr(f"row_number() OVER (PARTITION BY review_id ORDER BY {LATEST_FIRST})")
+    return used(ingested).select(PLACE, rank.alias("_rank")).where(F.col("_rank") > 1)
 
 
 def with_unique_ids(ingested: DataFrame, repeated: DataFrame) -> DataFrame:
     """Of rows that share a given id, the latest stays. Equal rows with no id are all kept, and numbered."""
     rank = F.col("_rank")
     loses, is_numbered = rank.isNotNull() & ~F.col("id_is_derived"), rank.isNotNull() & F.col("id_is_derived")
+    numbered = F.concat_ws(NUMBER_SEPARATOR, "review_id", rank)
     as_read = F.to_json(F.struct("review_id", "item_id", "user_id", "date", "rating", "title", "text"))
     return (
         ingested.join(repeated, PLACE, "left")
         .withColumns({
-            "review_id": F.when(is_numbered, F.concat_ws("-", "review_id", rank)).otherwise(F.col("review_id")),
+            "review_id": F.when(is_numbered, numbered).otherwise(F.col("review_id")),
             "row": F.when(loses, F.substring(as_read, 1, LONGEST_REJECT)).otherwise(F.col("row")),
             "reason": F.when(loses, REPEATED_ID).otherwise(F.col("reason")),
         })
@@ -48,16 +50,12 @@ def census(rows: DataFrame) -> DataFrame:
     )
 
 
-def misread_files(ingested: DataFrame) -> DataFrame:
-    def count(condition: Column) -> Column:
-        return F.count(F.when(condition, 1))
-
-    tallies = ingested.groupBy("source_file").agg(
-        F.count("*").alias("rows"),
-        count(F.col("reason") == MALFORMED).alias("malformed"),
-        count(F.col("mapping").startswith("text") | (F.col("reason") == DELETION)).alias("with_text"),
-    )
-    return tallies.where(is_misread(F.col("rows"), F.col("malformed"), F.col("with_text"))).orderBy("source_file")
+def with_stored_ids(night: DataFrame, stored: DataFrame) -> DataFrame:
+    """A row with no id takes the one that it was stored under, if fewer of its columns were read then."""
+    stored_ids = stored.select(F.substring_index("review_id", NUMBER_SEPARATOR, 1).alias("_id"))
+    readings = night.select(PLACE, F.posexplode(OTHER_IDS).alias("_fullness", "_id"))
+    found = readings.join(stored_ids, "_id", "left_semi").groupBy(PLACE).agg(F.min_by("_id", "_fullness").alias("_id"))
+    return night.join(found, PLACE, "left").withColumn("review_id", F.coalesce("_id", "review_id")).drop("_id")
 
 
 def copies(corpus: DataFrame) -> DataFrame:

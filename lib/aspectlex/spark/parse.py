@@ -7,7 +7,7 @@ from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 from pyspark.sql.pandas.types import to_arrow_schema
 
-from aspectlex.base.schemas import REVIEW, with_kept
+from aspectlex.base.schemas import PARTS, REVIEW, with_kept
 from aspectlex.spark.frames import LEXICON, map_batches
 from aspectlex.text.parses import PARSE_SCHEMA
 from aspectlex.text.parsing import with_parse_columns
@@ -42,7 +42,7 @@ def with_parses(reviews: DataFrame, english_parser: str) -> DataFrame:
 
 
 def _content_hash() -> Column:
-    return F.sha1(F.concat_ws("\0", "parser", F.octet_length("title"), "title", "text")).alias("_content")
+    return F.sha1(F.concat_ws("\0", "parser", F.octet_length("title"), "title", PARTS, "text")).alias("_content")
 
 
 def with_known_parses(reviews: DataFrame, known: DataFrame) -> DataFrame:

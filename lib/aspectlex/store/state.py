@@ -5,6 +5,7 @@ from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
+from aspectlex.base.conventions import Conventions
 from aspectlex.base.cuts import Cuts
 from aspectlex.base.errors import Damaged, UserError
 from aspectlex.base.schemas import FORMAT_VERSION, LexiconKey
@@ -91,6 +92,7 @@ class RunState(_Record):
     # What was found.
     counts: Counts = Counts()
     columns: dict[str, int] = {}
+    conventions: Conventions | None = None
     names_products: bool = False
     lexicons: list[LexiconState] = []
     topic_changes: list[TopicChange] = []

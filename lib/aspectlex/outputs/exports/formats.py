@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from aspectlex.base.writing import replacing, write_lines
-from aspectlex.outputs.exports.spool import Review, Spool
+from aspectlex.outputs.exports.spool import ExportedReview, Spool
 
 _DOC_TAG = re.compile(r"<(?=/?DOC>)")
 _CORNAC_RESERVED = re.compile(r"[%,:\r\n\t]|^\s|\s$")
@@ -60,7 +60,7 @@ def _write_pickle(to: str, items: Iterator[dict[str, Any]]) -> None:
         pickler.dump(_StreamedList(items))
 
 
-def _guide_entry(review: Review) -> dict[str, Any]:
+def _guide_entry(review: ExportedReview) -> dict[str, Any]:
     entry = {"user": review.user, "item": review.item, "rating": review.rating}
     text = "\n".join(filter(None, (review.title, review.text)))
     return entry | {"text": text, "sentence": list(map(tuple, review.opinions))}
@@ -73,7 +73,7 @@ def _sentires_guide(spool: Spool, to: str) -> None:
 def _peter(spool: Spool, to: str) -> None:
     """The template is the first opinion whose sentence spells its feature, since these models look for it there."""
 
-    def entry(review: Review) -> dict[str, Any]:
+    def entry(review: ExportedReview) -> dict[str, Any]:
         template = max(review.opinions, key=lambda opinion: opinion.feature in opinion.sentence.lower())
         return _guide_entry(review) | {"template": tuple(template)}
 
@@ -88,7 +88,7 @@ def _cornac_name(text: str) -> str:
 def _cornac(spool: Spool, to: str) -> None:
     """Cornac keeps one line per user and item, so their reviews are merged, under the latest rating."""
 
-    def pairs() -> Iterator[tuple[str, list[Review]]]:
+    def pairs() -> Iterator[tuple[str, list[ExportedReview]]]:
         for key, reviews in groupby(spool, lambda review: (review.user, review.item)):
             yield ",".join(map(_cornac_name, key)), list(reviews)
 

@@ -7,9 +7,11 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from aspectlex.alignment.catalogue import Catalogue
 from aspectlex.base.writing import as_json
+from aspectlex.reading.identity import LATEST_FIRST, REPEATED_ID
 from aspectlex.text.candidates import OVERALL
 from aspectlex.text.wordlists import SIGNS
 
@@ -21,7 +23,7 @@ class Opinion(NamedTuple):
     sign: int
 
 
-class Review(NamedTuple):
+class ExportedReview(NamedTuple):
     user: str
     item: str
     rating: float
@@ -44,14 +46,18 @@ class Spool:
     def __init__(self) -> None:
         self.database = sqlite3.connect("")  # on disk, and deleted on closing
         self.database.execute("PRAGMA journal_mode = OFF")
-        self.database.execute("CREATE TABLE reviews (id, user, item, date, digest, rating, title, text, opinions)")
+        self.database.execute(
+            "CREATE TABLE reviews (id, user, item, date, digest, row_hash, rating, title, text, opinions)"
+        )
         self.dropped, self.merged = Counter[str](), 0
 
     def add(self, rows: pa.RecordBatch, opinions: Iterable[list[Opinion]]) -> None:
-        names = ("review_id", "user_id", "item_id", "date", "digest", "rating", "title", "text")
+        names = ("review_id", "user_id", "item_id", "date", "digest", "row_hash", "rating", "title", "text")
         columns = [(rows[n].cast(pa.string()) if n == "date" else rows[n]).to_pylist() for n in names]
+        if "id_is_derived" in rows.schema.names:  # equal rows with no id are no repeats
+            columns[0] = pc.if_else(rows["id_is_derived"], None, rows["review_id"]).to_pylist()
         values = zip(*columns, map(as_json, opinions), strict=True)
-        self.database.executemany("INSERT INTO reviews VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", values)
+        self.database.executemany("INSERT INTO reviews VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", values)
 
     def drop(self, reason: str, condition: str, *parameters: Any) -> int:
         """`condition` is SQL."""
@@ -60,9 +66,9 @@ class Spool:
         return count
 
     def drop_repeated_ids(self) -> None:
-        order = "PARTITION BY id ORDER BY date DESC, digest"
+        order = f"PARTITION BY id ORDER BY {LATEST_FIRST}"
         ranked = f"SELECT rowid AS row, row_number() OVER ({order}) AS rank FROM reviews WHERE id IS NOT NULL"
-        self.drop("repeated id", f"rowid IN (SELECT row FROM ({ranked}) WHERE rank > 1)")
+        self.drop(REPEATED_ID, f"rowid IN (SELECT row FROM ({ranked}) WHERE rank > 1)")
 
     def keep_core(self, least_per_user: int, least_per_item: int) -> None:
         """Dropping a user can leave an item short, so the two limits are applied in turn until both hold."""
@@ -77,8 +83,10 @@ class Spool:
     def __len__(self) -> int:
         return int(self.database.execute("SELECT count(*) FROM reviews").fetchone()[0])
 
-    def __iter__(self) -> Iterator[Review]:
+    def __iter__(self) -> Iterator[ExportedReview]:
         """By user and item, the oldest first."""
         query = "SELECT user, item, rating, title, text, opinions FROM reviews ORDER BY user, item, date, digest"
         for user, item, rating, title, text, opinions in self.database.execute(query):
-            yield Review(user, item, rating, title or "", text or "", [Opinion(*one) for one in json.loads(opinions)])
+            yield ExportedReview(
+                user, item, rating, title or "", text or "", [Opinion(*one) for one in json.loads(opinions)]
+            )
