@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from tabulate import tabulate
 
 from aspectlex.base.errors import UserError
+from aspectlex.base.replacing import replacing
 from aspectlex.base.terminal import printable
-from aspectlex.base.writing import replacing
 
 _PLOT_FORMATS = ("svg", "png", "pdf")
 
@@ -21,12 +22,8 @@ class Table:
 
     def __str__(self) -> str:
         columns = list(dict.fromkeys(name for row in self.rows for name in row))
-        cells = [columns, *([_cell(row.get(name)) for name in columns] for row in self.rows)]
-        widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-        lines = (
-            "  ".join(cell.ljust(width) for cell, width in zip(line, widths, strict=True)).rstrip() for line in cells
-        )
-        return "\n".join([self.title, *lines, ""])
+        cells = [[_cell(row.get(name)) for name in columns] for row in self.rows]
+        return f"{self.title}\n{tabulate(cells, columns, tablefmt='plain', disable_numparse=True)}\n"
 
 
 def _cell(value: Any) -> str:
