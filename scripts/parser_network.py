@@ -1,15 +1,12 @@
 """The trainable form of the fast parser's network, and its export to 8-bit integers."""
 
 import io
-from typing import Any
 
 import numpy as np
 import torch
-from onnx import TensorProto, helper, numpy_helper
 from torch import Tensor, nn
 from torch.nn.functional import pad
 
-from aspectlex.base.arrays import Array
 from aspectlex.text.en.fast_parser import (
     AFFIX_ROWS,
     CHILD,
@@ -26,9 +23,7 @@ from aspectlex.text.en.fast_parser import (
     offset_table,
 )
 from aspectlex.text.en.syntax import LABELS
-
-# With 8-bit weights, processors without VNNI saturate their 16-bit sums and parse differently.
-WEIGHT_LIMIT = 63
+from onnx_bytes import Coding, Graph, Value, step_of
 
 
 class Student(nn.Module):
@@ -66,70 +61,24 @@ class Student(nn.Module):
         return tags, heads, self.labeller((children + true_parents).relu())
 
 
-def step_of(values: Tensor, levels: int) -> float:
-    """The quantisation step that clips one value in 100,000."""
-    return float(np.quantile(values.abs().numpy(), 0.99999)) / levels
-
-
-class Graph:
-    """An ONNX graph over unsigned bytes. A value is its name and its quantisation step."""
-
-    def __init__(self) -> None:
-        self.nodes: list = []
-        self.constants: list = []
-
-    def constant(self, value: Array | float, dtype: type) -> str:
-        self.constants.append(numpy_helper.from_array(np.asarray(value, dtype), f"c{len(self.constants)}"))
-        return self.constants[-1].name
-
-    def coding(self, step: float, zero: int = 0) -> list[str]:
-        return [self.constant(step, np.float32), self.constant(zero, np.uint8)]
-
-    def node(self, operator: str, inputs: list[str], **attributes: Any) -> str:
-        name = f"v{len(self.nodes)}"
-        self.nodes.append(helper.make_node(operator, inputs, [name], None, None, "com.microsoft", **attributes))
-        return name
-
-    def convolve(self, x: tuple[str, float], weights: Array, bias: Array, dilation: int, out: list[str]) -> str:
-        """`weights` is (outputs, inputs, window). An output whose zero is 0 is clipped there, which is the ReLU."""
-        steps = np.abs(weights).max(axis=(1, 2)) / WEIGHT_LIMIT
-        kernel = [
-            self.constant(np.rint(weights / steps[:, None, None]), np.int8),
-            self.constant(steps, np.float32),
-            self.constant(0, np.int8),
-        ]
-        inputs = [x[0], *self.coding(x[1]), *kernel, *out, self.constant(np.rint(bias / steps / x[1]), np.int32)]
-        margin = dilation * (weights.shape[2] // 2)
-        return self.node("QLinearConv", inputs, channels_last=1, dilations=[dilation], pads=[margin, margin])
-
-    def serialised(self) -> bytes:
-        source = helper.make_tensor_value_info("vectors", TensorProto.UINT8, [1, "slots", WIDTH])
-        result = helper.make_tensor_value_info(self.nodes[-1].output[0], TensorProto.UINT8, None)
-        graph = helper.make_graph(self.nodes, "parser", [source], [result], self.constants)
-        opsets = [helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)]
-        return helper.make_model(graph, opset_imports=opsets, ir_version=8).SerializeToString()
-
-
 @torch.no_grad()
 def export(student: Student, calibration_rows: Tensor) -> tuple[bytes, bytes]:
     """The contents of parser.onnx and parser.npz. Scales are fixed here, so none comes from a batch."""
     states, additions = student.layers(calibration_rows)
     weights = {name: value.numpy() for name, value in student.state_dict().items()}
-    graph = Graph()
-    x = ("vectors", step_of(states[0], 255))
+    graph, x = Graph(vectors=WIDTH), Value("vectors", Coding(step_of(states[0], 255)))
     embedding_step = step_of(student.embeddings.weight, 127)
-    embedding_scale = embedding_step / x[1]
+    embedding_scale = embedding_step / x.coding.step
     for layer, dilation in enumerate(DILATIONS):
-        kernel = weights[f"convolutions.{layer}.weight"].reshape(WIDTH, 3, WIDTH).transpose(0, 2, 1)
-        coding, step = graph.coding(step_of(additions[layer], 255)), step_of(states[layer + 1], 255)
-        added = graph.convolve(x, kernel, weights[f"convolutions.{layer}.bias"], dilation, coding)
-        x = (graph.node("QLinearAdd", [x[0], *graph.coding(x[1]), added, *coding, *graph.coding(step)]), step)
+        kernel, bias = (weights[f"convolutions.{layer}.{part}"] for part in ("weight", "bias"))
+        added = graph.convolve(x, kernel, bias, Coding(step_of(additions[layer], 255)), dilation)
+        x = graph.combine("Add", x, added, Coding(step_of(states[layer + 1], 255)))
 
     outputs, steps = student.projection(states[-1]), np.zeros(TAG_SCORES.stop)
     for part in (QUERY, KEY, slice(CHILD.start, PARENT.stop), TAG_SCORES):
         steps[part] = step_of(outputs[:, part], 127)
-    kernel = (weights["projection.weight"] / steps[:, None])[:, :, None]
-    graph.convolve(x, kernel, weights["projection.bias"] / steps, 1, graph.coding(1, ZERO_POINT))
+    kernel = weights["projection.weight"] / steps[:, None]
+    graph.convolve(x, kernel, weights["projection.bias"] / steps, Coding(1, ZERO_POINT))
 
     label_step = np.abs(weights["labeller.weight"]).max() / 127
     tables = io.BytesIO()

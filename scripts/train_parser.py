@@ -22,7 +22,7 @@ from torch.nn.functional import cross_entropy
 
 from aspectlex.base.arrays import Array
 from aspectlex.text.en import fast_parser
-from aspectlex.text.en.fast_parser import WINDOW, FastParser, Network, embedding_rows, lay_out
+from aspectlex.text.en.fast_parser import WINDOW, FastParser, ParserNetwork, embedding_rows, lay_out
 from aspectlex.text.en.spacy_parser import SpacyParser
 from aspectlex.text.en.syntax import TAGS, Syntax
 from aspectlex.text.en.tokenizer import Tokenizer
@@ -97,7 +97,7 @@ def train(table: Array, epochs: int) -> Student:
     return student
 
 
-def agreement(network: Network, lessons: list[Lesson]) -> dict[str, float]:
+def agreement(network: ParserNetwork, lessons: list[Lesson]) -> dict[str, float]:
     tokenizer = Tokenizer()
     parser = FastParser(tokenizer.vocabulary, network)
     parses = [(parser(tokenizer(texts)), truth) for texts, truth in lessons]
@@ -135,7 +135,7 @@ def main() -> None:
     graph, tables = export(student.eval(), torch.from_numpy(table[:200_000, :5]).long())
     (args.to / "parser.onnx").write_bytes(graph)
     (args.to / "parser.npz").write_bytes(tables)
-    print("agreement with the teacher:", agreement(Network(graph, tables), held_out))
+    print("agreement with the teacher:", agreement(ParserNetwork(graph, tables), held_out))
 
 
 if __name__ == "__main__":

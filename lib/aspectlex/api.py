@@ -105,6 +105,7 @@ class Lexicon:
         nodes = self._model.lexicon((language, domain)).nodes
         for form in filter(None, feature_forms(feature)):
             if (row := nodes.row(synonyms.get(form, form), plain_form(opinion))) and not row.pop("describes"):
+                del row["lean"]
                 return Entry(language, domain, polarity=POLARITY_OF_SIGN[row.pop("sign")], **row)
         return None
 
@@ -151,12 +152,18 @@ def _name(path: Path | None) -> str | None:
     return None if path is None else os.fspath(path)
 
 
-def load(location: Path, *, products: Path | None = None, settings: Mapping[str, Any] | None = None) -> Lexicon:
+def load(
+    location: Path | None = None, *, products: Path | None = None, settings: Mapping[str, Any] | None = None
+) -> Lexicon:
     """The lexicon of an output folder's current run, of one run, or of a `Lexicon.save`.
 
+    With no location it is empty, and the network alone gives each polarity.
     `products` is a catalogue file, in place of the run's.
     `settings` has keys as `--set` does: `{"input.encoding": "gbk"}`.
     """
+    if location is None:
+        chosen = load_settings(None, settings or {})
+        return Lexicon(Model(), chosen, read_products(_name(products), chosen.input))
     run = Run(os.fspath(location))
     chosen = load_settings(None, settings or {}, run.inherited_settings())
     return Lexicon(run.model, chosen, read_products(_name(products), chosen.input) if products else run.products(), run)

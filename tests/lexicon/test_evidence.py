@@ -12,7 +12,7 @@ from aspectlex.lexicon.nodes import Nodes
 from aspectlex.lexicon.objective import terms
 from aspectlex.lexicon.review_model import train_review_model
 from aspectlex.lexicon.tally import tally
-from helpers import parsed
+from helpers import RULES, parsed
 
 TEXTS = [
     "The screen is great and the price is low.",
@@ -70,7 +70,7 @@ def test_nearness_follows_equation_10_and_skips_pairs_with_a_conjunction(paper_t
 
 
 def test_a_pair_with_no_evidence_is_neutral():
-    nodes, evidence = evidence_of(parsed(["If the dial is very florpy, call us.", "The screen is great."]))
+    nodes, evidence = evidence_of(parsed(["If the dial is very florpy, call us.", "The screen is great."], RULES))
     entries, _ = Problem.build(nodes, evidence, {"great": 1}, np.zeros(len(nodes)), ObjectiveSettings()).entries(
         Settings()
     )

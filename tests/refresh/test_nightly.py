@@ -7,6 +7,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
+from aspectlex.base.settings import ParseSettings
 from aspectlex.refresh import parse
 from aspectlex.spark import matrices, tables
 from aspectlex.store.runs import Run, parquet_batches
@@ -104,7 +105,7 @@ def test_a_changed_setting_redoes_exactly_what_depends_on_it(refresh, demo_copy,
 
 @pytest.mark.parametrize(("rows", "options"), [(ROWS, []), (ROWS[:1], ["--append"])], ids=["whole", "appended"])
 def test_a_new_english_parser_leaves_chinese_parses_alone(refresh, demo_copy, monkeypatch, rows, options):
-    before, parsers = results(demo_copy), versions.parser_fingerprints("fast") | {"en": "another"}
+    before, parsers = results(demo_copy), versions.parser_fingerprints(ParseSettings()) | {"en": "another"}
     monkeypatch.setattr(parse, "parser_fingerprints", lambda _: parsers)
     assert refresh(demo_copy, rows, *options)["counts"]["parsed"] == sum(row["text"].isascii() for row in ROWS)
     assert results(demo_copy) == before

@@ -1,7 +1,7 @@
 import pytest
 
 from aspectlex.text.detection import language_of
-from helpers import mentions_of, triplets
+from helpers import RULES, mentions_of, triplets
 
 GOOD, BAD = "positive", "negative"
 
@@ -26,12 +26,14 @@ GOOD, BAD = "positive", "negative"
     ],
 )
 def test_a_sentence_gives_its_mentions(text, expected):
-    assert triplets(text) == expected
+    assert triplets(text, settings=RULES) == expected
 
 
 def test_offsets_point_into_the_original_text():
     text = "😀<br/>包裝很精緻&hellip;<b>說明書</b>模糊"
-    assert [(text[slice(*m["feature_span"])], text[slice(*m["opinion_span"])]) for m in mentions_of(text)] == [
+    assert [
+        (text[slice(*m["feature_span"])], text[slice(*m["opinion_span"])]) for m in mentions_of(text, settings=RULES)
+    ] == [
         ("包裝", "精緻"),
         ("說明書", "模糊"),
     ]

@@ -4,6 +4,7 @@ import spacy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from aspectlex.base.settings import ParseSettings
 from aspectlex.text.en.analyser import EnglishAnalyser
 from aspectlex.text.en.grammar import singular
 from aspectlex.text.en.syntax import LABELS, TAGS, Syntax
@@ -11,7 +12,7 @@ from aspectlex.text.en.tokenizer import Tokenizer
 from aspectlex.text.parses import encode
 from aspectlex.text.parsing import parse
 from conftest import SAMPLE, read_lines
-from helpers import mentions_of, parsed, triplets
+from helpers import RULES, mentions_of, parsed, triplets
 
 GOOD, BAD, NEUTRAL = "positive", "negative", "neutral"
 
@@ -50,12 +51,12 @@ GOOD, BAD, NEUTRAL = "positive", "negative", "neutral"
     ],
 )
 def test_a_sentence_gives_its_mentions(text, expected):
-    assert triplets(text) == expected
+    assert triplets(text, settings=RULES) == expected
 
 
 def test_offsets_point_into_the_original_text_and_title():
     title, text = "😀 Superb lens", "<p>The <b>grip</b> isn’t comfortable.The dials&nbsp;are awful<br />Great strap"
-    found = mentions_of(text, title=title)
+    found = mentions_of(text, settings=RULES, title=title)
     source = {"title": title, "text": text}
     spans = [(m["field"], *(source[m["field"]][slice(*m[s])] for s in ("feature_span", "opinion_span"))) for m in found]
     assert spans == [
@@ -79,8 +80,8 @@ def test_singular(plural, one):
 def test_a_parse_does_not_depend_on_its_batch():
     texts = [row["text"] for row in read_lines(SAMPLE)[::2]] + ["", "!", "no"]
     order = np.random.default_rng(0).permutation(len(texts))
-    together = parsed([texts[i] for i in order]).batch.take(np.argsort(order)).to_pylist()
-    assert together == [parsed([text]).batch.to_pylist()[0] for text in texts]
+    together = parsed([texts[i] for i in order], RULES).batch.take(np.argsort(order)).to_pylist()
+    assert together == [parsed([text], RULES).batch.to_pylist()[0] for text in texts]
 
 
 PIECES = "the screen is not no great too to use - , . ? and or but it I love lacks of have well made enough"
@@ -90,9 +91,10 @@ TEXT = st.lists(st.sampled_from([*PIECES.split(), "\n", "<br>", "&amp;", "’s"]
 
 @settings(max_examples=300, deadline=None, derandomize=True)
 @given(st.lists(TEXT.map(" ".join) | TEXT.map("".join), min_size=1, max_size=3), st.sampled_from(["en", "zh"]))
-def test_any_text_parses_alone_as_in_company(texts, language):
-    together = parse(texts, [language] * len(texts)).to_pylist()
-    assert together == [parse([text], [language]).to_pylist()[0] for text in texts]
+@pytest.mark.parametrize("extractor", [RULES.parse, ParseSettings()], ids=["rules", "network"])
+def test_any_text_parses_alone_as_in_company(extractor, texts, language):
+    together = parse(texts, [language] * len(texts), extractor).to_pylist()
+    assert together == [parse([text], [language], extractor).to_pylist()[0] for text in texts]
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -107,9 +109,13 @@ def test_the_rules_survive_any_parse_and_stay_within_the_sentence(seed):
     analysis = analyser.analyse(
         tokens, Syntax(tags, heads, random.integers(len(LABELS), size=len(tokens), dtype=np.uint8))
     )
-    named = [c for c in analysis.candidates if c.feature_start >= 0]
-    assert named
-    assert all(sentence[c.feature_start] == sentence[c.feature_end - 1] == sentence[c.opinion_end - 1] for c in named)
+    named = analysis.candidates.rows[analysis.candidates.rows["feature_start"] >= 0]
+    assert len(named)
+    for row in named:
+        text = np.searchsorted(tokens.bounds, row["opinion_token"], "right") - 1
+        first, ends = tokens.bounds[text], tokens.ends[tokens.bounds[text] : tokens.bounds[text + 1]]
+        last_tokens = first + np.searchsorted(ends, [row["feature_end"], row["opinion_end"]])
+        assert set(sentence[last_tokens]) == {sentence[row["feature_token"]]}
     assert len(encode(analysis)) == 500
 
 
@@ -125,8 +131,8 @@ def test_a_spacy_pipeline_feeds_the_same_rules(monkeypatch):
     pipeline = spacy.blank("en")
     pipeline.add_pipe("given_parse")
     monkeypatch.setattr(spacy, "load", lambda name, exclude: pipeline)
-    [candidate] = EnglishAnalyser("any_pipeline")(["the zorbs are blick"]).candidates
-    assert (candidate.feature, candidate.opinion) == ("zorb", "blick")
+    [found] = parse(["the zorbs are blick"], ["en"], ParseSettings(english_parser="any_pipeline")).to_pylist()
+    assert (found["features"], found["opinions"]) == ("zorb", "blick")
 
 
 def test_glued_sentences_and_markup_split():

@@ -63,7 +63,7 @@ class Annotator:
         """A record for each row of `INGESTED`. A rejected row has no polarity, and says why."""
         if self._domain is None:
             self._check_domains(reviews.filter(reviews["reason"].is_null())["domain"].unique().to_pylist())
-        records = self.annotate_parsed(with_parse_columns(reviews, self._settings.parse.english_parser))
+        records = self.annotate_parsed(with_parse_columns(reviews, self._settings.parse))
         rows = zip(reviews["review_id"].to_pylist(), reviews["reason"].to_pylist(), records, strict=True)
         return [
             {"review_id": name} | record | ({"rejected": reason} if reason else {}) for name, reason, record in rows

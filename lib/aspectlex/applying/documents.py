@@ -10,7 +10,7 @@ from aspectlex.alignment.given_spans import GivenDocument, given_documents
 from aspectlex.applying.annotate import choose_domain
 from aspectlex.applying.model import Model, by_lexicon
 from aspectlex.base.errors import UserError
-from aspectlex.base.settings import Settings
+from aspectlex.base.settings import ParseSettings, Settings
 from aspectlex.reading.files import file_records
 from aspectlex.text.detection import language_of
 from aspectlex.text.parsing import with_parse_columns
@@ -18,11 +18,11 @@ from aspectlex.text.parsing import with_parse_columns
 _DOCUMENTS_PER_BATCH = 500
 
 
-def sentence_signs(sentences: list[str], model: Model, domain: str | None, english_parser: str) -> list[int]:
+def sentence_signs(sentences: list[str], model: Model, domain: str | None, parsing: ParseSettings) -> list[int]:
     """The sign of the sum of each sentence's mentions."""
     columns = {"title": [None] * len(sentences), "text": sentences, "language": list(map(language_of, sentences))}
     texts = pa.record_batch({name: pa.array(values, pa.string()) for name, values in columns.items()})
-    batch = with_parse_columns(texts, english_parser).append_column("domain", pa.repeat(domain or "", len(sentences)))
+    batch = with_parse_columns(texts, parsing).append_column("domain", pa.repeat(domain or "", len(sentences)))
     signs = np.zeros(len(sentences), np.int64)
     for key, numbers, rows in by_lexicon(batch.filter(batch["tokens"].is_valid())):
         parses = model.parses(key, rows)
@@ -45,5 +45,5 @@ def read_documents(
             raise UserError(f"{broken.source}: {broken.cause}")
         yield given_documents(
             [(record.source, record.fields or {}) for record in batch],
-            lambda sentences: sentence_signs(sentences, model, domain, settings.parse.english_parser),
+            lambda sentences: sentence_signs(sentences, model, domain, settings.parse),
         )

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from aspectlex.alignment.catalogue import Catalogue, Product
-from aspectlex.base.schemas import DEFAULT_DOMAIN, ENTRIES, LexiconKey
+from aspectlex.base.schemas import DEFAULT_DOMAIN, ENTRIES, EVIDENCE_PARTS, LexiconKey
 from aspectlex.lexicon.lookup import Lexicon
 from aspectlex.lexicon.overrides import Overrides
 from aspectlex.lexicon.review_model import ReviewModel
@@ -89,6 +89,14 @@ def topics_table(topics: dict[LexiconKey, Topics], frame: Frame) -> pa.Table:
 def topics_in(table: pa.Table) -> tuple[dict[LexiconKey, Topics], Frame]:
     topics = {(row["language"], row["domain"]): Topics.from_bytes(row["arrays"]) for row in table.to_pylist()}
     return topics, Frame.model_validate_json(table.schema.metadata[b"frame"])
+
+
+def _from_format_2(entries: pa.Table) -> pa.Table:
+    """Its lexicons were learnt with no network, whose share and lean are therefore zero."""
+    zeros, evidence = np.zeros(len(entries)), entries["evidence"].combine_chunks()
+    parts = [zeros if name == "network" else evidence.field(name) for name in EVIDENCE_PARTS]
+    widened = pa.StructArray.from_arrays(parts, list(EVIDENCE_PARTS))
+    return entries.drop_columns("evidence").append_column("evidence", widened).append_column("lean", pa.array(zeros))
 
 
 def lexicons_of(entries: pa.Table) -> dict[LexiconKey, Lexicon]:
@@ -175,7 +183,7 @@ class Model:
         names = json.loads(files[MODEL_FILES[2]])
         topics, frame = topics_in(from_parquet(files[TOPICS_FILE])) if TOPICS_FILE in files else ({}, Frame())
         return cls(
-            lexicons_of(entries),
+            lexicons_of(entries if "lean" in entries.column_names else _from_format_2(entries)),
             classifiers_of(classifiers),
             frozenset(names["name_words"]),
             names["item_titles"],

@@ -10,6 +10,7 @@ DEFAULT_DOMAIN = "all"
 POLARITY_OF_SIGN = ("neutral", "positive", "negative")
 """Indexed by sign: 0, 1 or −1."""
 SOURCES = ("reviews", "word_list", "conjunctions", "nearness", "clauses", "cues", "shared_opinion", "other_domains")
+SOURCES += ("network",)
 
 LexiconKey = tuple[str, str]
 """Language and domain."""
@@ -53,8 +54,11 @@ OVERVIEW = pa.schema([
 
 PRODUCTS = pa.schema([*_text("id", "name"), ("aliases", pa.list_(pa.string())), *_text("parent")])
 
-# One row per pair, and one with a null feature per opinion word.
-ENTRIES = pa.schema([*_text("feature", "opinion"), ("sign", pa.int8()), *_SCORES, ("describes", pa.bool_()), _EVIDENCE])
+# One row per pair, and one with a null feature per opinion word. `lean` is the mean of the network's, from −1 to 1.
+ENTRIES = pa.schema([
+    *_text("feature", "opinion"), ("sign", pa.int8()), *_SCORES, ("describes", pa.bool_()), _EVIDENCE,
+    ("lean", pa.float64()),
+])  # fmt: skip
 
 MENTION_FIELDS = pa.schema([
     *_text("feature", "opinion", "polarity"), ("negated", pa.bool_()), *_text("object_id", "object"),

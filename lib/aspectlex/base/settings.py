@@ -51,8 +51,16 @@ class InputSettings(Section):
         return name
 
 
+FAST_PARSER = "fast"
+
+
 class ParseSettings(Section):
-    english_parser: str = Field("fast", description="`fast`, or the name or path of a spaCy pipeline.")
+    extractor: Literal["network", "rules"] = Field(
+        "network", description="`rules` is the paper's extraction: noun phrases, paired with opinions by rules."
+    )
+    english_parser: str = Field(
+        FAST_PARSER, description="For the rules: `fast`, or a spaCy pipeline's name or path, which turns them on."
+    )
 
 
 class ReviewSettings(Section):
@@ -82,6 +90,7 @@ class ObjectiveSettings(Section):
     conjunctions: float = Field(2.0, ge=0, description="λ₃: pairs joined by *and* agree, and by *but* differ.")
     nearness: float = Field(0.5, ge=0, description="λ₄: pairs that stand near each other agree.")
     clauses: float = Field(0.5, ge=0, description="Pairs agree with the classifier's score of their clauses.")
+    network: float = Field(2.0, ge=0, description="Pairs agree with the network's reading of their mentions.")
     cues: float = Field(3.0, ge=0, description="*too X* and *a bit X* vote against X; *X enough* votes for it.")
     shared_opinion: float = Field(3.0, ge=0, description="Pairs with the same opinion word agree.")
     other_domains: float = Field(5.0, ge=0, description="A small domain's pairs agree with larger domains'.")

@@ -16,7 +16,7 @@ from aspectlex.reading.products import read_products
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_common(parser, "inputs --products --domain --config --set")
-    parser.add_argument("--lexicon", required=True, metavar="DIR", help=RUN)
+    parser.add_argument("--lexicon", metavar="DIR", help=f"{RUN}; without it, the network alone gives each polarity")
     parser.add_argument("--to", required=True, metavar="FILE.jsonl")
 
 

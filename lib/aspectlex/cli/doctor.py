@@ -18,7 +18,7 @@ def run(args: Namespace) -> None:
     def show(title: str, found: dict[str, str]) -> None:
         print(f"{title}: {', '.join(f'{name} {value}' for name, value in found.items())}", flush=True)
 
-    parser = load_settings(args.config, args.set).parse.english_parser
+    parser = load_settings(args.config, args.set).parse
     with session_for(args) as spark:
         show("Spark", check_driver(spark))
         show("Driver", inspect(parser))

@@ -31,10 +31,7 @@ def _classifiers(batches: Iterable[pa.RecordBatch], settings: Settings) -> dict[
             drawn = pa.table(rows).select(["digest", "language", "title", "text"])
             pooled = pa.concat_tables([samples[language], drawn]) if language in samples else drawn
             samples[language] = pooled.take(pc.sort_indices(pooled["digest"])[: settings.reviews.sample_size])
-    parsed = {
-        k: with_parse_columns(s.combine_chunks().to_batches()[0], settings.parse.english_parser)
-        for k, s in samples.items()
-    }
+    parsed = {k: with_parse_columns(s.combine_chunks().to_batches()[0], settings.parse) for k, s in samples.items()}
     use_paper = settings.reviews.classifier == "paper"
     return {
         k: train_review_model(Parses(batch), k, np.full(len(batch), np.nan), use_paper) for k, batch in parsed.items()
@@ -55,7 +52,7 @@ class RatingStudy:
         classifiers, reviews, stars, worst = _classifiers(batches, settings), [], [], []
         batches.account.check()
         for batch in batches:
-            for (language, _), _, rows in by_lexicon(with_parse_columns(batch, settings.parse.english_parser)):
+            for (language, _), _, rows in by_lexicon(with_parse_columns(batch, settings.parse)):
                 frame = rows.select(["review_id", "user_id", "label", "rating"]).to_pandas()
                 frame["score"] = classifiers[language].review_scores(Parses(rows))
                 frame["text"] = pc.utf8_slice_codeunits(

@@ -13,7 +13,7 @@ from aspectlex.base.settings import ObjectiveSettings, Settings
 from aspectlex.lexicon.descriptions import describes
 from aspectlex.lexicon.evidence import Evidence
 from aspectlex.lexicon.nodes import Nodes
-from aspectlex.lexicon.objective import pull_towards, terms, total, weighted
+from aspectlex.lexicon.objective import mean_leans, pull_towards, terms, total, votes_of, weighted
 from aspectlex.lexicon.overrides import NO_RULES, Rules
 from aspectlex.lexicon.solver import Quadratic, Solution, solve
 from aspectlex.text.wordlists import listed_sign, neutral_words
@@ -66,6 +66,7 @@ class Problem:
     listed: Array
     terms: dict[str, Quadratic]
     has_evidence: Array
+    votes: dict[str, Array]
     rules: Rules
 
     @classmethod
@@ -78,9 +79,13 @@ class Problem:
         settings: ObjectiveSettings,
         rules: Rules = NO_RULES,
     ) -> Problem:
-        listed = listed_signs(nodes, words)
+        votes, listed = votes_of(evidence), listed_signs(nodes, words)
+        # The network's phrases need not mean what their listed word does: "needs improvement", "can't go wrong".
+        is_phrase = pc.match_substring(nodes.table["opinion"], " ").to_numpy()
+        listed[is_phrase & (votes["heard"] > 0)] = 0
         has_evidence = (abs(evidence["votes"]).sum(axis=1) > 0) | (listed != 0) | (elsewhere != 0)
-        return cls(nodes, listed, terms(evidence, nodes, listed, elsewhere, settings), has_evidence, rules)
+        unweighted = terms(evidence, nodes, listed, elsewhere, settings)
+        return cls(nodes, listed, unweighted, has_evidence, votes, rules)
 
     def entries(self, settings: Settings) -> tuple[pa.Table, Solution]:
         """A row per node, in `ENTRIES`."""
@@ -101,6 +106,8 @@ class Problem:
         shares = _contributions(parts, problem, solution.scores)
         sources = [*(shares.get(name, 0 * scores) for name in EVIDENCE_PARTS[:-1]), np.full(len(scores), -zero)]
         counts = self.nodes.column("count")
+        # The network has already told what judges from what describes.
+        may_describe = (self.votes["heard"] == 0) & settings.pairs.drop_descriptive
         columns = {
             "feature": self.nodes.table["feature"],
             "opinion": self.nodes.table["opinion"],
@@ -108,7 +115,8 @@ class Problem:
             "score": scores,
             "confidence": confidence(scores * abs(signs), counts, self.listed).round(3),
             "count": counts,
-            "describes": describes(self.nodes, scores, self.listed, self.rules.added) & settings.pairs.drop_descriptive,
+            "lean": mean_leans(self.votes).round(4),
+            "describes": describes(self.nodes, scores, self.listed, self.rules.added) & may_describe,
             "evidence": pa.StructArray.from_arrays(
                 [(informed * s / unit).round(3) for s in sources], list(EVIDENCE_PARTS)
             ),

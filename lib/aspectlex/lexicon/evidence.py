@@ -9,7 +9,8 @@ objective sends through the column swap E.
     but      n × n     mentions joined so that they differ: Wᵇ likewise
     near     n × n     sums of 1 − distance / length, in units of SCALE, upper triangle
     meetings n × n     the number of terms in each of those sums: Wˢ is near / meetings
-    votes    n × 6     see `VOTES`: the clauses' sureness and scores in units of SCALE, and counts of cues
+    votes    n × 8     see `VOTES`: the clauses' sureness and scores in units of SCALE, counts of cues, and the
+                       number and the sum of the network's leans
 """
 
 import numpy as np
@@ -23,7 +24,7 @@ from aspectlex.text.parses import Parses
 SCALE = 1 << 12
 WINDOW = 24
 """A review's mentions meet in windows of this many, which keeps the work linear in its length."""
-VOTES = ("plain", "plain_clauses", "negated", "negated_clauses", "cues_for", "cues_against")
+VOTES = ("plain", "plain_clauses", "negated", "negated_clauses", "cues_for", "cues_against", "heard", "leans")
 _LONGEST_LINK, _LONGEST_LIST_STEP = 12, 5
 
 Evidence = dict[str, sparse.csr_array]
@@ -67,6 +68,8 @@ def gather(
         (plain & negated) * clauses,
         flags & Flag.CUE_FOR > 0,
         flags & Flag.CUE_AGAINST > 0,
+        plain & (flags & Flag.HEARD > 0),
+        plain * np.where(negated, -1, 1) * parses.candidates["lean"][kept],
     ]
     vote_columns = np.repeat(np.arange(len(VOTES)), len(node))
     evidence = {"votes": _matrix(np.concatenate(votes), np.tile(node, len(VOTES)), vote_columns, (n, len(VOTES)))}

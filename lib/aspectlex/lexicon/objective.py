@@ -5,6 +5,7 @@ word_list        ‖G(X − X₀)‖²
 conjunctions     ½ Σ Wᵃᵢⱼ ‖Xᵢ − Xⱼ‖² + ½ Σ Wᵇᵢⱼ ‖Xᵢ − XⱼE‖²
 nearness         ½ Σ Wˢᵢⱼ ‖Xᵢ − Xⱼ‖²
 clauses          Σ over mentions of ‖Xᵢ − its clause's sentiment vector‖², weighted by the classifier's sureness
+network          Σ over nodes of ‖Xᵢ − the sentiment vector of the network's mean lean‖² × √mentions
 cues             Σ over cues of ‖Xᵢ − the cue's sentiment vector‖²
 shared_opinion   Σ over pairs of ‖Xᵢ − X of its opinion word‖², and the same for "higher" and "high"
 other_domains    Σ over nodes known elsewhere of ‖Xᵢ − its sentiment vector there‖²
@@ -21,7 +22,7 @@ from aspectlex.base.settings import ObjectiveSettings
 from aspectlex.lexicon.evidence import SCALE, VOTES, Evidence
 from aspectlex.lexicon.nodes import UNKNOWN, Nodes
 from aspectlex.lexicon.solver import Quadratic
-from aspectlex.text.candidates import ABSENT
+from aspectlex.text.candidates import ABSENT, FULL_LEAN
 from aspectlex.text.languages import language_named
 
 _PLAIN_FORM_WEIGHT = 8.0
@@ -88,13 +89,22 @@ def _shared_opinion(nodes: Nodes) -> Quadratic:
     return tie(links)
 
 
+def votes_of(evidence: Evidence) -> dict[str, Array]:
+    return dict(zip(VOTES, evidence["votes"].toarray().T.astype(float), strict=True))
+
+
+def mean_leans(votes: dict[str, Array]) -> Array:
+    """What the network makes of each node on average, from −1 to 1, with negation undone."""
+    return votes["leans"] / FULL_LEAN / votes["heard"].clip(1)
+
+
 def terms(
     evidence: Evidence, nodes: Nodes, listed: Array, elsewhere: Array, settings: ObjectiveSettings
 ) -> dict[str, Quadratic]:
     """Each term before its weight. Per node, `listed` is its sign in the word list and `elsewhere` its
     score in larger domains; both are zero where there is none."""
     n = len(nodes)
-    votes = dict(zip(VOTES, evidence["votes"].toarray().T.astype(float), strict=True))
+    votes = votes_of(evidence)
     clause_count = (votes["plain"] + _NEGATED_CLAUSE_WEIGHT * votes["negated"]) / SCALE
     clause_sum = (votes["plain_clauses"] - _NEGATED_CLAUSE_WEIGHT * votes["negated_clauses"]) / SCALE
     cue_count, cue_sum = votes["cues_for"] + votes["cues_against"], votes["cues_for"] - votes["cues_against"]
@@ -103,6 +113,8 @@ def terms(
         "word_list": pull_towards(listed, abs(listed)),
         **_link_terms(evidence, settings),
         "clauses": pull_towards(clause_sum / clause_count.clip(1e-9), clause_count),
+        # The network repeats one belief about a word, while each review is new evidence: so enough of them outweigh it.
+        "network": pull_towards(mean_leans(votes), np.sqrt(votes["heard"])),
         "cues": pull_towards(cue_sum / cue_count.clip(1), cue_count),
         "shared_opinion": _shared_opinion(nodes),
         "other_domains": pull_towards(elsewhere, elsewhere != 0),

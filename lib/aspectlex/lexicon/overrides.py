@@ -48,7 +48,7 @@ class Rules:
             if language_writing(feature + opinion).code == nodes.language and not any(
                 (f, opinion) in rows for f in feature_forms(feature)
             ):
-                rows[feature, opinion] = {"feature": feature, "opinion": opinion, "count": 0}
+                rows[feature, opinion] = {"feature": feature, "opinion": opinion, "count": 0, "lean": 0.0}
         for key in self.fixed.keys() & rows.keys():
             sign = self.fixed[key]
             evidence = dict.fromkeys(EVIDENCE_PARTS, 0.0) | {"overrides": sign}

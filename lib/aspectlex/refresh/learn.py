@@ -141,14 +141,6 @@ def _learn(job: Job) -> Model:
         # The solver keeps only the driver busy, so the executors label the reviews meanwhile.
         together(learner.solve, lambda: align.label_reviews(job) if "align" in job.request.stages else None)
     model = learner.model.with_overrides(learner.model.overrides, job.sizes)
-    if not len(listed_pairs(model.entries())):
-        limits = job.settings.pairs
-        raise UserError(
-            f"the lexicon is empty: in {sum(learner.sizes.values()):,} distinct reviews, no opinion occurs "
-            f"{limits.min_count} times (pairs.min_count) about a feature that occurs {limits.min_feature_count} times "
-            "(pairs.min_feature_count) and passes pairs.min_pmi and pairs.min_cor. "
-            "Give more reviews, or lower those settings"
-        )
     return model
 
 

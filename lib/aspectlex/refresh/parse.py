@@ -151,7 +151,7 @@ def _parse_in_commits(job: Job, incoming: _Incoming, new_ids: DataFrame | None, 
         tasks = min(math.ceil(share / _LEAST_ROWS_PER_TASK), cores * math.ceil(share / (_ROWS_PER_TASK * cores)))
         # The shuffle also spreads a file that cannot be split over every core.
         spread = rows.repartition(max(tasks, 1), "review_id").sortWithinPartitions(*parse.ORDER)
-        parsed = parse.with_parses(spread, job.settings.parse.english_parser)
+        parsed = parse.with_parses(spread, job.settings.parse)
         job.draft.add_files(CORPUS, job.tables.add(CORPUS, parsed))
         job.draft.commit()
 
@@ -160,7 +160,7 @@ def run(job: Job) -> None:
     base, incoming = job.draft.base, _Incoming(job, [])
     appends = job.request.append and job.draft.store.current_name() is not None
     stored_paths = stored_corpus(job.draft, appends)
-    job.draft.update(parsers=parser_fingerprints(job.settings.parse.english_parser), appended=appends)
+    job.draft.update(parsers=parser_fingerprints(job.settings.parse), appended=appends)
     if base and appends:
         _check_appendable(job, base)
     with job.progress.step("read"):

@@ -34,7 +34,7 @@ def check_request(request: Request) -> None:
     ingested_schema(settings.input)
     Aligner.load(settings.alignment)
     chosen_words(settings.objective.word_lists, "en")
-    parser_fingerprints(settings.parse.english_parser)
+    parser_fingerprints(settings.parse)
 
 
 def _record_request(job: Job) -> None:
@@ -72,7 +72,7 @@ def refresh(spark: SparkSession, request: Request, begun: Callable[[Draft], None
     settings = request.settings
     doctor.check_driver(spark)
     if not is_local_master(spark):
-        doctor.check_executors(spark, settings.parse.english_parser)
+        doctor.check_executors(spark, settings.parse)
     if request.database:
         catalog.check_database(spark, request.database)
     with Store.locked(qualified(spark, request.out), settings.store.lock_seconds) as store, ExitStack() as cleanup:

@@ -11,13 +11,14 @@ from pyspark.errors import PySparkException
 from pyspark.sql import SparkSession
 
 from aspectlex.base.errors import UserError
+from aspectlex.base.settings import ParseSettings
 
 _LEAST_SPARK = (4, 3)
 _CAUSE = re.compile(r"\b\w+(?:Error|Exception): (?!Job aborted|Traceback|An exception was)\S.*")
 _ADVICE = "Ship an environment to the executors: see scripts/pack_environment.sh"
 
 
-def inspect(english_parser: str) -> dict[str, str]:
+def inspect(parsing: ParseSettings) -> dict[str, str]:
     """Try each part in this process. One that does not work raises."""
     from importlib.metadata import version
 
@@ -26,20 +27,20 @@ def inspect(english_parser: str) -> dict[str, str]:
     from aspectlex.text.parsing import parse
     from aspectlex.text.versions import parser_fingerprints
 
-    if not all(parse(["The lid is great.", "质量很好"], ["en", "zh"], english_parser)["tokens"].to_pylist()):
+    if not all(parse(["The lid is great.", "质量很好"], ["en", "zh"], parsing)["tokens"].to_pylist()):
         raise RuntimeError("the parser gave no tokens")
     if solve_with_pulp(Program([[0.2, 0.8]]), highs(5.0)) != [1]:
         raise RuntimeError("PuLP cannot solve with HiGHS")
     return {
         "Python": platform.python_version(),
         "aspectlex": f"{version('aspectlex')} ({code_fingerprint()})",
-        "parsers": " ".join(f"{language} {name}" for language, name in parser_fingerprints(english_parser).items()),
+        "parsers": " ".join(f"{language} {name}" for language, name in parser_fingerprints(parsing).items()),
         **{name: version(name) for name in ("pandas", "pyarrow", "numpy", "scipy", "onnxruntime", "pulp", "highspy")},
     }
 
 
 def check_executors(
-    spark: SparkSession, english_parser: str, seconds: float | None = None
+    spark: SparkSession, parsing: ParseSettings, seconds: float | None = None
 ) -> dict[str, dict[str, str]]:
     """By host, what its executors found. With `seconds`, a cluster that gives no executor in time fails."""
     from aspectlex.base.fingerprints import code_fingerprint
@@ -51,7 +52,7 @@ def check_executors(
         try:
             from aspectlex.spark.doctor import inspect
 
-            yield socket.gethostname(), inspect(english_parser)
+            yield socket.gethostname(), inspect(parsing)
         except Exception as error:
             yield socket.gethostname(), f"{type(error).__name__}: {error}"
 
@@ -71,7 +72,7 @@ def check_executors(
     for host, found in results:
         if isinstance(found, str):
             raise UserError(f"the executor on {host} cannot do the work ({found.splitlines()[0][:300]}). {_ADVICE}")
-        same_parsers = all(name in found["parsers"] for name in parser_fingerprints(english_parser).values())
+        same_parsers = all(name in found["parsers"] for name in parser_fingerprints(parsing).values())
         if code_fingerprint() not in found["aspectlex"] or not same_parsers:
             raise UserError(f"the executor on {host} has another build of aspectlex, or of its parsers. {_ADVICE}")
     return dict(results)

@@ -8,6 +8,7 @@ from pyspark.sql import functions as F
 from pyspark.sql.pandas.types import to_arrow_schema
 
 from aspectlex.base.schemas import PARTS, REVIEW, with_kept
+from aspectlex.base.settings import ParseSettings
 from aspectlex.spark.frames import LEXICON, map_batches
 from aspectlex.text.parses import PARSE_SCHEMA
 from aspectlex.text.parsing import with_parse_columns
@@ -34,9 +35,9 @@ def unparsed(reviews: DataFrame, parsers: dict[str, str], kept_columns: Sequence
     return marked.select(*unparsed_schema(kept_columns).names)
 
 
-def with_parses(reviews: DataFrame, english_parser: str) -> DataFrame:
+def with_parses(reviews: DataFrame, parsing: ParseSettings) -> DataFrame:
     def parse(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-        return (with_parse_columns(batch, english_parser) for batch in batches)
+        return (with_parse_columns(batch, parsing) for batch in batches)
 
     return map_batches(reviews, parse, pa.schema([*to_arrow_schema(reviews.schema), *PARSE_SCHEMA]))
 

@@ -1,5 +1,6 @@
-"""What a language's rules report about a batch of tokens."""
+"""What an extractor reports about a batch of tokens."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Final, NamedTuple
 
@@ -18,10 +19,22 @@ class Flag:
     CUE_FOR: Final = 8  # the wording shows that the quality is wanted: "long enough", "nice and long"
     CUE_AGAINST: Final = 16  # or unwanted: "a bit long"
     COMPLAINT: Final = 32  # negative whatever the pair means: "too sweet", "not long enough"
-    UNASSERTED: Final = 64  # in a question, a condition or a plan
+    UNASSERTED: Final = 64  # neither praise nor blame: a question, a condition, a plan, a lukewarm word
     LOOSE: Final = 128  # found by word order alone, so it counts only if the lexicon knows the pair
     COMPARATIVE: Final = 256
     REQUEST: Final = 512  # asks for something: "please add a timer"
+    HEARD: Final = 1024  # found by the network, so it is a mention whatever the lexicon holds, and has a `lean`
+
+
+class Cue:
+    """Bits that describe a word beside an opinion."""
+
+    EXCESS: Final = 1  # "too"
+    MILDLY_AGAINST: Final = 2  # "a bit"
+    ENOUGH: Final = 4
+    MORE: Final = 8
+    STANDARD_AFTER: Final = 16  # "than"
+    STANDARD_BEFORE: Final = 32  # 比
 
 
 class Mark:
@@ -45,8 +58,18 @@ ABSENT = "(absent)"
 """The opinion of a mention that says that its feature is missing: "no lag", "lacks a slot"."""
 
 
+FULL_LEAN = 127
+CANDIDATE_ROW = np.dtype(
+    [("opinion_token", "<i4"), ("feature_token", "<i4")]
+    + [(f"{part}_{side}", "<i4") for part in ("opinion", "feature") for side in ("start", "end")]
+    + [("flags", "<u2"), ("lean", "i1"), ("elsewhere", "u1")]
+)
+"""Spans are in characters of the text. `lean` is the network's chance of praise less that of blame, up to `FULL_LEAN`,
+and `elsewhere` its chance, up to 255, that the opinion is about another product. Both are 0 from the rules."""
+
+
 class Candidate(NamedTuple):
-    """Spans are half-open ranges of token indices in the batch."""
+    """As a rule reports it. Spans are half-open ranges of token indices in the batch."""
 
     opinion_start: int
     opinion_end: int
@@ -58,15 +81,38 @@ class Candidate(NamedTuple):
 
 
 @dataclass
+class Candidates:
+    """Those of a batch, in the order of their opinions. Tokens are counted through the batch."""
+
+    rows: Array
+    features: list[str]
+    opinions: list[str]
+
+    @classmethod
+    def from_rules(cls, reported: list[Candidate], tokens: Tokens) -> Candidates:
+        # Two rules may find the same mention; the first in text order stands.
+        found = list({candidate[:4]: candidate for candidate in sorted(reported, reverse=True)}.values())[::-1]
+        columns = list(zip(*found, strict=True)) or [()] * 7
+        opinion_start, opinion_end, feature_start, feature_end, flags = (np.array(c, np.int64) for c in columns[:5])
+        named, rows = feature_start != NO_FEATURE, np.zeros(len(found), CANDIDATE_ROW)
+        rows["opinion_token"], rows["feature_token"] = opinion_start, np.where(named, feature_start, opinion_start)
+        rows["opinion_start"], rows["opinion_end"] = tokens.starts[opinion_start], tokens.ends[opinion_end - 1]
+        rows["feature_start"] = np.where(named, tokens.starts[feature_start * named], NO_FEATURE)
+        rows["feature_end"] = np.where(named, tokens.ends[(feature_end - 1) * named], NO_FEATURE)
+        rows["flags"] = flags
+        return cls(rows, list(columns[5]), list(columns[6]))
+
+
+@dataclass
 class Analysis:
     tokens: Tokens
     marks: Array
     phrases: list[str]
     """One noun phrase for each token marked `ENDS_PHRASE`."""
-    candidates: list[Candidate]
+    candidates: Candidates
 
 
-def word_marks(vocabulary: Vocabulary, marked_words: dict[int, frozenset[str]]) -> Column:
+def word_marks(vocabulary: Vocabulary, marked_words: Mapping[int, frozenset[str]]) -> Column:
     """The marks that a word has wherever it stands."""
     marks: dict[str, int] = {}
     for mark, words in marked_words.items():

@@ -8,7 +8,9 @@ from importlib import import_module
 from importlib.resources import files
 from typing import ClassVar, Literal, Protocol
 
+from aspectlex.base.settings import ParseSettings
 from aspectlex.text.candidates import Analysis
+from aspectlex.text.extractor.units import UnitSpelling
 from aspectlex.text.tokens import Tokens, Vocabulary
 
 LANGUAGES = tuple(
@@ -30,11 +32,16 @@ class Analyser(Protocol):
 
 class Language(ABC):
     code: ClassVar[str]
+    parse_version: ClassVar[int]
+    """Raise it when a change to the code changes any parse. `tests/text/test_versions.py` fails until you do."""
     script: ClassVar[re.Pattern[str] | None] = None
     """A character that only this language writes. The one with none takes the text that no other claims."""
     libraries: ClassVar[tuple[str, ...]] = ()
     """The packages whose version bears on its tokens."""
     marked_words: ClassVar[Mapping[int, frozenset[str]]]
+    cue_words: ClassVar[Mapping[int, frozenset[str]]]
+    absences: ClassVar[frozenset[str]]
+    """The opinions that say only that their feature is missing."""
 
     pointers: ClassVar[tuple[str, ...]]
     """Words such as "this", after which reviewers name the product."""
@@ -48,8 +55,26 @@ class Language(ABC):
     def tokenizer(self) -> Tokenizer: ...
 
     @abstractmethod
-    def rules(self, english_parser: str) -> Analyser:
+    def rules(self, settings: ParseSettings) -> Analyser:
         """The paper's extraction: noun phrases, and rules that pair them with opinions."""
+
+    @abstractmethod
+    def unit_spellings(self, piece: str, word: str) -> list[UnitSpelling]:
+        """A token as the network reads it: as one unit, or as one for each character."""
+
+    @abstractmethod
+    def feature_form(self, units: list[str]) -> str: ...
+
+    @abstractmethod
+    def opinion_form(self, units: list[str]) -> str:
+        """One form for the wordings that differ only in inflection, degree or amount."""
+
+    def uses_rules(self, settings: ParseSettings) -> bool:
+        return settings.extractor == "rules"
+
+    def rule_weights(self, settings: ParseSettings) -> list[bytes]:
+        """Of any parser that the rules stand on."""
+        return []
 
     def respelt(self, text: str) -> str:
         """In the script that the lexicon uses, at the same length."""

@@ -10,16 +10,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from aspectlex.base.arrays import Array, bounds_of, row_of
-from aspectlex.text.candidates import NO_FEATURE, Analysis, Mark
+from aspectlex.text.candidates import CANDIDATE_ROW, Analysis, Mark
 
 TOKEN = np.dtype([("hash", "<u4"), ("marks", "u1")])
 SENTENCE = np.dtype([("start", "<i4"), ("end", "<i4")])
-# Tokens count from the review's first; spans are in characters of its document (see `document`).
-CANDIDATE = np.dtype(
-    [("opinion_token", "<i4"), ("feature_token", "<i4")]
-    + [(f"{part}_{side}", "<i4") for part in ("opinion", "feature") for side in ("start", "end")]
-    + [("flags", "<u2")]
-)
 # Spark pays for every cell, so each column is one value: packed arrays, and strings between tabs.
 PARSE_SCHEMA = pa.schema(
     [(name, pa.binary()) for name in ("tokens", "sentences", "candidates")]
@@ -57,26 +51,17 @@ def encode(analysis: Analysis) -> pa.RecordBatch:
     sentences = np.empty(len(firsts), SENTENCE)
     sentences["start"], sentences["end"] = tokens.starts[firsts], tokens.ends[np.roll(firsts, -1) - 1]
 
-    # Two rules may find the same mention; the first in text order stands.
-    found = list({candidate[:4]: candidate for candidate in sorted(analysis.candidates, reverse=True)}.values())[::-1]
-    columns = list(zip(*found, strict=True)) or [()] * 7
-    opinion_start, opinion_end, feature_start, feature_end, flags = (np.array(c, np.int64) for c in columns[:5])
-    bounds = np.searchsorted(opinion_start, tokens.bounds)
-    first_token, named = tokens.bounds[row_of(bounds)], feature_start != NO_FEATURE
-    rows = np.empty(len(found), CANDIDATE)
-    rows["opinion_token"] = opinion_start - first_token
-    rows["feature_token"] = np.where(named, feature_start, opinion_start) - first_token
-    rows["opinion_start"], rows["opinion_end"] = tokens.starts[opinion_start], tokens.ends[opinion_end - 1]
-    rows["feature_start"] = np.where(named, tokens.starts[feature_start * named], NO_FEATURE)
-    rows["feature_end"] = np.where(named, tokens.ends[(feature_end - 1) * named], NO_FEATURE)
-    rows["flags"] = flags
+    found, rows = analysis.candidates, analysis.candidates.rows.copy()
+    bounds = np.searchsorted(rows["opinion_token"], tokens.bounds)
+    for column in ("opinion_token", "feature_token"):  # stored tokens count from their review's first
+        rows[column] -= tokens.bounds[row_of(bounds)].astype(np.int32)
     return pa.record_batch(
         [
             _pack(token_rows, tokens.bounds),
             _pack(sentences, np.searchsorted(firsts, tokens.bounds)),
             _pack(rows, bounds),
-            _joined(columns[5], bounds),
-            _joined(columns[6], bounds),
+            _joined(found.features, bounds),
+            _joined(found.opinions, bounds),
             _joined(analysis.phrases, np.searchsorted(np.flatnonzero(marks & Mark.ENDS_PHRASE), tokens.bounds)),
         ],
         schema=PARSE_SCHEMA,
@@ -101,7 +86,7 @@ class Parses:
 
     @cached_property
     def _candidates(self) -> tuple[Array, Array]:
-        return _unpack(self.batch["candidates"], CANDIDATE)
+        return _unpack(self.batch["candidates"], CANDIDATE_ROW)
 
     @cached_property
     def sentences(self) -> tuple[Array, Array]:

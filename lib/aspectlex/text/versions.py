@@ -2,23 +2,24 @@
 
 from functools import cache
 from importlib.metadata import version
-from importlib.resources import files
 
-from aspectlex.base.fingerprints import contents, fingerprint
-from aspectlex.text.languages import LANGUAGES
+from aspectlex.base.fingerprints import fingerprint
+from aspectlex.base.settings import ParseSettings
+from aspectlex.text.extractor.network import shipped_files
+from aspectlex.text.languages import LANGUAGES, language_named
+
+_LIBRARIES = ("onnxruntime",)
 
 
 @cache
-def parser_fingerprints(english_parser: str) -> dict[str, str]:
-    """By language, so that a new English parser leaves the Chinese parses alone."""
-    outside: dict[str, list[str]] = {"en": [], "zh": [version("rjieba"), version("opencc")]}
-    if english_parser != "fast":
-        from aspectlex.text.en.spacy_parser import SpacyParser
+def parser_fingerprints(settings: ParseSettings) -> dict[str, str]:
+    """By language, so that a new English parser leaves the Chinese parses alone.
 
-        outside["en"] = [SpacyParser(english_parser).fingerprint()]
-    return {
-        language: fingerprint(
-            *contents(files("aspectlex.text"), ("__pycache__", *(set(LANGUAGES) - {language}))), *outside[language]
-        )
-        for language in LANGUAGES
-    }
+    Code counts by its language's declared version, so that a new comment parses nothing again.
+    """
+    keys = {}
+    for language in map(language_named, LANGUAGES):
+        libraries = {name: version(name) for name in (*_LIBRARIES, *language.libraries)}
+        method = language.rule_weights(settings) if language.uses_rules(settings) else shipped_files(language.code)
+        keys[language.code] = fingerprint(language.parse_version, libraries, language.uses_rules(settings), method)
+    return keys

@@ -10,6 +10,7 @@ MEANINGS = {
     ),
     "nearness": ("It stands near praise", "It stands near complaints"),
     "clauses": ("The clauses around it read as praise", "The clauses around it read as complaints"),
+    "network": ("Its mentions read as praise to the network", "Its mentions read as complaints to the network"),
     "cues": ("People want more of it: “… enough”, “nice and …”", "People want less of it: “too …”, “a bit …”"),
     "shared_opinion": ("The word is mostly good for other features", "The word is mostly bad for other features"),
     "other_domains": ("It is good in larger domains", "It is bad in larger domains"),

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from aspectlex.base.arrays import Array, ranges, shifted
-from aspectlex.text.candidates import Analysis, Mark, follows, mark_tokens, runs, word_marks
+from aspectlex.base.settings import FAST_PARSER
+from aspectlex.text.candidates import Analysis, Candidates, Mark, follows, mark_tokens, runs, word_marks
 from aspectlex.text.en import grammar as g
 from aspectlex.text.en import syntax as sx
 from aspectlex.text.en.adjective_rules import AdjectiveRules
@@ -19,7 +20,6 @@ from aspectlex.text.en.tree import Tree, tagged
 from aspectlex.text.en.verb_and_noun_rules import VerbAndNounRules
 from aspectlex.text.tokens import Column, Kind, Tokens
 
-FAST_PARSER = "fast"
 _LONGEST_PHRASE = 4
 
 _ROLE_WORDS = {
@@ -92,7 +92,8 @@ class EnglishAnalyser:
         ):
             for token in np.flatnonzero(applies & free).tolist():
                 rule(token)
-        return Analysis(tokens, marks, list(map(tree.text, starts.tolist(), ends.tolist(), strict=True)), pairs.found)
+        phrases = list(map(tree.text, starts.tolist(), ends.tolist(), strict=True))
+        return Analysis(tokens, marks, phrases, Candidates.from_rules(pairs.found, tokens))
 
 
 def _word_classes(tokens: Tokens, syntax: Syntax, has: dict[str, Array]) -> tuple[Array, Array, Array]:

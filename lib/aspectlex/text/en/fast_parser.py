@@ -9,8 +9,6 @@ heads stay within a sentence, and every sum is over integers, so its order canno
 """
 
 import io
-import re
-import string
 from functools import cache
 from importlib.resources import files
 
@@ -19,8 +17,8 @@ import onnxruntime
 from numpy.lib.stride_tricks import as_strided
 
 from aspectlex.base.arrays import Array, row_of
+from aspectlex.text.en.spelling import shape
 from aspectlex.text.en.syntax import TAGS, Syntax
-from aspectlex.text.en.tokenizer import plain
 from aspectlex.text.tokens import Column, Tokens, Vocabulary, word_hash
 
 WIDTH = 80
@@ -34,14 +32,7 @@ WORD_ROWS, AFFIX_ROWS = 40_009, 8_191
 ZERO_POINT = 128
 
 _CHUNK = 2048  # tokens whose activations stay in the processor's cache
-_SHAPE = str.maketrans(string.ascii_letters + string.digits, "x" * 26 + "X" * 26 + "d" * 10)
-_LONG_RUN = re.compile(r"(.)\1+")
 _TAG_CODES = np.frombuffer(TAGS.encode(), np.uint8)
-
-
-@cache
-def _shape_hash(shape: str) -> int:
-    return word_hash("#" + _LONG_RUN.sub(r"\1\1", shape))
 
 
 def embedding_rows(pieces: list[str], words: list[str]) -> Array:
@@ -51,7 +42,7 @@ def embedding_rows(pieces: list[str], words: list[str]) -> Array:
             word_hash(word),
             word_hash("^" + word[:2]),
             word_hash(word[-3:]),
-            _shape_hash(plain(piece)[:8].translate(_SHAPE)),
+            word_hash(shape(piece)),
         )
         for piece, word in zip(pieces, words, strict=True)
     ]
@@ -82,7 +73,7 @@ def offset_table() -> Array:
     return (offsets >= -before) & (offsets <= after)
 
 
-class Network:
+class ParserNetwork:
     def __init__(self, graph: bytes, tables: bytes) -> None:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # Spark runs one task per core
@@ -121,14 +112,17 @@ class Network:
         return own[:, TAG_SCORES].argmax(axis=1), choices - WINDOW, labels.argmax(axis=1)
 
 
+def parser_files() -> list[bytes]:
+    return [(files("aspectlex.text.en") / name).read_bytes() for name in ("parser.onnx", "parser.npz")]
+
+
 @cache
-def shipped_network() -> Network:
-    folder = files("aspectlex.text.en")
-    return Network((folder / "parser.onnx").read_bytes(), (folder / "parser.npz").read_bytes())
+def shipped_network() -> ParserNetwork:
+    return ParserNetwork(*parser_files())
 
 
 class FastParser:
-    def __init__(self, vocabulary: Vocabulary, network: Network | None = None) -> None:
+    def __init__(self, vocabulary: Vocabulary, network: ParserNetwork | None = None) -> None:
         self._network = network or shipped_network()
         self._vectors = Column(vocabulary, self._network.embed)
 

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from aspectlex.text.candidates import Mark
+from aspectlex.text.candidates import Cue, Mark
 from aspectlex.text.wordlists import neutral_words, shipped_lists, words
 
 NEGATORS = words("not no never hardly barely scarcely neither nor nothing none without rarely seldom nowhere")
@@ -18,6 +18,13 @@ DEGREE = words("""
     especially exceptionally remarkably ridiculously insanely unbelievably terribly awfully highly more most less much
     relatively reasonably perfectly way too rather somewhat slightly overly kinda bit little tad real damn""")
 MILDLY_AGAINST = words("bit little tad slightly somewhat kinda overly excessively annoyingly painfully unacceptably")
+CUE_WORDS = {
+    Cue.EXCESS: words("too overly excessively"),
+    Cue.MILDLY_AGAINST: MILDLY_AGAINST,
+    Cue.ENOUGH: words("enough"),
+    Cue.MORE: words("more less better worse"),
+    Cue.STANDARD_AFTER: words("than"),
+}
 APPROVING = words("perfectly pleasantly nicely wonderfully delightfully beautifully deliciously refreshingly plenty")
 MANNERS = words("quickly slowly fast easily quick slow long great fine good better best awesome amazing perfect")
 ONLY_BEFORE_ADJECTIVES = words("very extremely quite incredibly")

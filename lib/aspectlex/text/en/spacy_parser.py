@@ -1,7 +1,6 @@
 """Tags and dependencies from any English spaCy pipeline, on this project's tokens."""
 
 from collections.abc import Iterator
-from hashlib import blake2b
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
@@ -26,9 +25,9 @@ class SpacyParser:
         except (ImportError, OSError) as error:
             raise UserError(f"cannot load the spaCy pipeline {pipeline!r}: {error}") from error
 
-    def fingerprint(self) -> str:
-        """Of the weights, since a pipeline that is retrained in place keeps its name and version."""
-        return blake2b(self._nlp.to_bytes(exclude=["vocab", "tokenizer", "meta.json"])).hexdigest()
+    def weights(self) -> bytes:
+        """For the cache's key, since a pipeline that is retrained in place keeps its name and version."""
+        return self._nlp.to_bytes(exclude=["vocab", "tokenizer", "meta.json"])
 
     def docs(self, tokens: Tokens) -> Iterator[tuple[Doc, Array]]:
         """Each text, parsed, with the batch index of each of its tokens."""

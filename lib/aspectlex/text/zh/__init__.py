@@ -1,17 +1,20 @@
 """Chinese. Its segmenter loads on first use, since that takes a while."""
 
-import re
-
+from aspectlex.base.settings import ParseSettings
+from aspectlex.text.extractor.units import UnitSpelling
 from aspectlex.text.languages import Analyser, Language, Tokenizer
-from aspectlex.text.zh import grammar
-from aspectlex.text.zh.script import simplified
+from aspectlex.text.zh import forms, grammar
+from aspectlex.text.zh.script import HAN, simplified
 
 
 class Chinese(Language):
     code = "zh"
-    script = re.compile(r"[\u3400-\u9fff]")
+    parse_version = 1
+    script = HAN
     libraries = ("rjieba", "opencc")
     marked_words = grammar.MARKED_WORDS
+    cue_words = grammar.CUE_WORDS
+    absences = grammar.LACKING
     pointers = ("这个", "这款", "这家", "这本", "这台")
     discriminators = ("{}的", "{}有")
     paper_classifier = "seeds"
@@ -21,10 +24,21 @@ class Chinese(Language):
 
         return tokenizer.Tokenizer()
 
-    def rules(self, english_parser: str) -> Analyser:
+    def rules(self, settings: ParseSettings) -> Analyser:
         from aspectlex.text.zh.analyser import ChineseAnalyser
 
         return ChineseAnalyser()
+
+    def unit_spellings(self, piece: str, word: str) -> list[UnitSpelling]:
+        from aspectlex.text.zh import spelling
+
+        return spelling.unit_spellings(piece, word)
+
+    def feature_form(self, units: list[str]) -> str:
+        return forms.feature_form(units)
+
+    def opinion_form(self, units: list[str]) -> str:
+        return forms.opinion_form(units)
 
     def respelt(self, text: str) -> str:
         return simplified(text)

@@ -6,7 +6,7 @@ import numpy as np
 import rjieba
 
 from aspectlex.base.arrays import Array, shifted
-from aspectlex.text.candidates import Analysis, Mark, follows, mark_tokens, runs, word_marks
+from aspectlex.text.candidates import Analysis, Candidates, Mark, follows, mark_tokens, runs, word_marks
 from aspectlex.text.tokens import Column, Kind
 from aspectlex.text.zh import grammar as g
 from aspectlex.text.zh.pairs import LONGEST_FEATURE, PairRules
@@ -59,4 +59,4 @@ class ChineseAnalyser:
         firsts = np.flatnonzero(tokens.opens_sentence).tolist()
         for start, end in zip(firsts, [*firsts[1:], len(tokens)], strict=False):
             rules.sentence(start, end)
-        return Analysis(tokens, marks, phrases, rules.found)
+        return Analysis(tokens, marks, phrases, Candidates.from_rules(rules.found, tokens))

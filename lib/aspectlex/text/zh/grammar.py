@@ -1,6 +1,6 @@
 """Chinese function words, and the one-letter word classes that the pair rules read."""
 
-from aspectlex.text.candidates import Mark
+from aspectlex.text.candidates import Cue, Mark
 from aspectlex.text.wordlists import shipped_lists, words
 
 NOUN, VERB, ADJECTIVE, ATTITUDE, EVENT = "n", "v", "a", "l", "e"
@@ -54,6 +54,7 @@ _FUNCTION_WORDS = {
         吃 点 下 出 叫 找 等 试 没想到 没法 无法 不了 不到 不少 很多 好多 许多 好几 好像 总之 追评 评价
         评论 购买 请"""),
 }  # fmt: skip
+DEGREE_WORDS = _FUNCTION_WORDS[DEGREE]
 _LISTS = {ADJECTIVE: "adjectives", ATTITUDE: "attitude_verbs", EVENT: "event_verbs", NOUN: "nouns"}
 
 CLASS_OF_WORD = {word: word_class for word_class, name in _LISTS.items() for word in shipped_lists("zh")[name]}
@@ -63,6 +64,13 @@ CLASS_OF_WORD |= {word: word_class for word_class, members in _FUNCTION_WORDS.it
 CLASS_OF_TAG = dict.fromkeys(words("n nr nrt nrfg ns nt nz ng vn an j eng"), NOUN)
 CLASS_OF_TAG |= dict.fromkeys(words("a ad ag z i"), ADJECTIVE) | {"v": VERB}
 
+CUE_WORDS = {
+    Cue.EXCESS: EXCESS,
+    Cue.MILDLY_AGAINST: MILDLY_AGAINST,
+    Cue.ENOUGH: ENOUGH | {"不够"},
+    Cue.MORE: COMPARATIVE,
+    Cue.STANDARD_BEFORE: _FUNCTION_WORDS[THAN],
+}
 MARKED_WORDS = {
     Mark.AND: _FUNCTION_WORDS[AND] | words("也 又"),
     Mark.BUT: BUT | {"就是"},

@@ -1,8 +1,11 @@
 """Traditional to Simplified script, character by character, so that offsets hold."""
 
+import re
 from functools import cache
 
 import opencc
+
+HAN = re.compile(r"[\u3400-\u9fff]")
 
 
 @cache

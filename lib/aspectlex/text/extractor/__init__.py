@@ -1,0 +1,1 @@
+"""The shipped network that finds where people judge something, in any language."""
