@@ -18,7 +18,8 @@ from pathlib import Path
 from aspectlex import cli
 from aspectlex.spark.session import start_spark
 
-# For each corpus: the labels for its lexicon, those for its mentions, and its tricky sentences.
+# For each corpus: the labels for its lexicon, those for its mentions, and the language whose model-labelled
+# reviews and tricky sentences are scored with it.
 CORPORA = {
     "en_restaurants": (["en_14res", "en_16res", "en_memd_restaurant"], ["en_14res"], None),
     "en_tablets": (
@@ -43,7 +44,8 @@ class Bench:
 
     def score(self, label: str, *arguments: object) -> None:
         result = json.loads(self._score(*arguments))
-        result.pop("wrong", None)  # naming the probes would invite tuning to them
+        for listed in ("wrong", "failed"):  # naming the probes would invite tuning to them
+            result.pop(listed, None)
         print(f"{label}: {json.dumps(result)}", flush=True)
 
     def blind(self, path: Path, *split: str) -> Path:
@@ -58,7 +60,7 @@ class Bench:
             sys.exit(errors.getvalue())
 
     def corpus(self, name: str, keep_ratings: bool, spacy_pipeline: str | None) -> None:
-        lexicon_labels, mention_labels, sentences = CORPORA[name]
+        lexicon_labels, mention_labels, language = CORPORA[name]
         corpus, out, scratch = self.data / "corpora" / f"{name}.jsonl.gz", self.work / name, self.work / "scratch.jsonl"
         self.run("refresh", corpus if keep_ratings else self.blind(corpus), "--out", out, *self.settings)
         self.run("export", out, "--table", "lexicon", "--to", scratch)
@@ -75,20 +77,22 @@ class Bench:
             self.run("export", out, "--table", "reviews", "--to", scratch)
             self.score(f"{name} reviews", "reviews", scratch, corpus)
         labelled = self.triplets(mention_labels)
-        labelled += [self.data / "probes" / f"{sentences}_sentences.jsonl"] if sentences else []
-        for labels in labelled:
-            for parser in ["fast", spacy_pipeline] if spacy_pipeline and name.startswith("en") else ["fast"]:
-                self.run(
-                    "annotate",
-                    self.blind(labels, "test"),
-                    "--lexicon",
-                    out,
-                    "--to",
-                    scratch,
-                    "--set",
-                    f"parse.english_parser={parser}",
-                )
-                self.score(f"{labels.name.split('.')[0]} mentions, {parser}", "mentions", scratch, labels, "test")
+        labelled += [self.data / "probes" / f"{language}_sentences.jsonl"] if language else []
+        readers = {"with the lexicon": ["--lexicon", out], "network alone": []}
+        if spacy_pipeline and name.startswith("en"):
+            readers[spacy_pipeline] = ["--lexicon", out, "--set", f"parse.english_parser={spacy_pipeline}"]
+        for reader, options in readers.items():
+            for labels in labelled:
+                self.mentions(reader, options, "mentions", labels, "test")
+            for file, split in ((language, "dev"), (f"{language}_unseen", "test")) if language else ():
+                self.mentions(reader, options, "opinions", self.data / "labelled" / f"{file}.jsonl.gz", split)
+            if language == "en":
+                self.mentions(reader, options, "cases", self.data / "probes" / "wording.jsonl")
+
+    def mentions(self, reader: str, options: list, scorer: str, labels: Path, *split: str) -> None:
+        scratch = self.work / "scratch.jsonl"
+        self.run("annotate", self.blind(labels, *split), "--to", scratch, *self.settings, *options)
+        self.score(f"{labels.name.split('.')[0]} {scorer}, {reader}", scorer, scratch, labels, *split)
 
     def small_corpus(self) -> None:
         lines = self.blind(self.data / "corpora" / "en_tablets.jsonl.gz").read_text("utf-8").split("\n")[:-1]

@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 
 from aspectlex.base.errors import UserError
-from aspectlex.lexicon.paper_classifiers import hu_liu_scores, select_seeds
+from aspectlex.lexicon.hu_liu import hu_liu_scores
 from aspectlex.lexicon.review_model import ReviewModel, train_review_model
 from aspectlex.lexicon.word_files import read_word_file
+from aspectlex.text.zh.seed_classifier import select_seeds
 from helpers import parsed
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from aspectlex.base.arrays import Array
 from aspectlex.lexicon.discriminators import product_nouns
+from aspectlex.lexicon.hu_liu import hu_liu_scores
 from aspectlex.lexicon.self_training import SelfTrained, self_train
 from aspectlex.text.languages import language_named
 from aspectlex.text.parses import Parses
@@ -37,11 +38,9 @@ class ReviewModel:
     def review_scores(self, parses: Parses) -> Array:
         if not self.use_paper:
             return np.tanh(self.linear.review_margins(parses))
-        from aspectlex.lexicon.paper_classifiers import hu_liu_scores, seed_scores
-
-        if language_named(self.linear.language).paper_classifier == "word_list":
-            return np.tanh(hu_liu_scores(parses))
-        return np.tanh(seed_scores(parses.documents, self.seed_items, self.seed_weights))
+        if seeded := language_named(self.linear.language).seed_classifier():
+            return np.tanh(seeded.seed_scores(parses.documents, self.seed_items, self.seed_weights))
+        return np.tanh(hu_liu_scores(parses))
 
     def class_weights(self, positive: Array) -> Array:
         """Weights that make the classes count alike, within a limit: a few stray negatives must not rule."""
@@ -64,10 +63,8 @@ class ReviewModel:
 
 def train_review_model(sample: Parses, language: str, stars: Array, use_paper: bool) -> ReviewModel:
     items, weights = np.zeros(0, np.uint32), np.zeros(0)
-    if use_paper and language_named(language).paper_classifier == "seeds":
-        from aspectlex.lexicon.paper_classifiers import grow_from_seeds
-
-        items, weights = grow_from_seeds(sample.documents)
+    if use_paper and (seeded := language_named(language).seed_classifier()):
+        items, weights = seeded.grow_from_seeds(sample.documents)
     model = ReviewModel(self_train(sample, language, stars), use_paper, items, weights, product_nouns(sample, language))
     model.negative_share = float(np.mean(model.review_scores(sample) < 0))
     return model

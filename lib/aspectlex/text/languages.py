@@ -6,8 +6,9 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from importlib import import_module
 from importlib.resources import files
-from typing import ClassVar, Literal, Protocol
+from typing import ClassVar, Protocol
 
+from aspectlex.base.arrays import Array
 from aspectlex.base.settings import ParseSettings
 from aspectlex.text.candidates import Analysis
 from aspectlex.text.extractor.units import UnitSpelling
@@ -30,6 +31,12 @@ class Analyser(Protocol):
     def __call__(self, texts: Sequence[str]) -> Analysis: ...
 
 
+class SeedClassifier(Protocol):
+    def grow_from_seeds(self, texts: Sequence[str]) -> tuple[Array, Array]: ...
+
+    def seed_scores(self, texts: Sequence[str], items: Array, weights: Array) -> Array: ...
+
+
 class Language(ABC):
     code: ClassVar[str]
     parse_version: ClassVar[int]
@@ -49,7 +56,6 @@ class Language(ABC):
     """What follows a pointer and is no product: "this one"."""
     discriminators: ClassVar[tuple[str, ...]]
     """Templates, over the product's noun, of the phrases that PMI counts."""
-    paper_classifier: ClassVar[Literal["word_list", "seeds"]]
 
     @abstractmethod
     def tokenizer(self) -> Tokenizer: ...
@@ -75,6 +81,10 @@ class Language(ABC):
     def rule_weights(self, settings: ParseSettings) -> list[bytes]:
         """Of any parser that the rules stand on."""
         return []
+
+    def seed_classifier(self) -> SeedClassifier | None:
+        """The polarity paper's review classifier, where that is not Hu and Liu's."""
+        return None
 
     def respelt(self, text: str) -> str:
         """In the script that the lexicon uses, at the same length."""

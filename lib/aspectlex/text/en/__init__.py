@@ -18,7 +18,6 @@ class English(Language):
     pointers = ("this",)
     empty_nouns = words("one thing time review")
     discriminators = ("of the {}", "of this {}", "{} has", "{} 's", "{} comes with", "{} with")
-    paper_classifier = "word_list"
 
     def tokenizer(self) -> Tokenizer:
         return tokenizer.Tokenizer()

@@ -2,8 +2,8 @@
 
 from aspectlex.base.settings import ParseSettings
 from aspectlex.text.extractor.units import UnitSpelling
-from aspectlex.text.languages import Analyser, Language, Tokenizer
-from aspectlex.text.zh import forms, grammar
+from aspectlex.text.languages import Analyser, Language, SeedClassifier, Tokenizer
+from aspectlex.text.zh import forms, grammar, seed_classifier
 from aspectlex.text.zh.script import HAN, simplified
 
 
@@ -17,7 +17,6 @@ class Chinese(Language):
     absences = grammar.LACKING
     pointers = ("这个", "这款", "这家", "这本", "这台")
     discriminators = ("{}的", "{}有")
-    paper_classifier = "seeds"
 
     def tokenizer(self) -> Tokenizer:
         from aspectlex.text.zh import tokenizer
@@ -39,6 +38,9 @@ class Chinese(Language):
 
     def opinion_form(self, units: list[str]) -> str:
         return forms.opinion_form(units)
+
+    def seed_classifier(self) -> SeedClassifier:
+        return seed_classifier
 
     def respelt(self, text: str) -> str:
         return simplified(text)

@@ -1,33 +1,13 @@
-"""The two unsupervised review classifiers that the polarity paper cites. docs/method.md lists the choices made."""
+"""The polarity paper's review classifier for Chinese: seed selection from negation. See docs/method.md."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
-from functools import cache
 
 import numpy as np
 
 from aspectlex.base.arrays import Array, bounds_of, row_of, shifted
-from aspectlex.lexicon.word_files import wordnet_words
-from aspectlex.lexicon.word_votes import WordSigns, negated_tokens, votes
-from aspectlex.text.candidates import Mark
-from aspectlex.text.parses import Parses
 from aspectlex.text.zh.script import simplified
-
-
-@cache
-def _wordnet_signs() -> WordSigns:
-    return WordSigns(wordnet_words())
-
-
-def hu_liu_scores(parses: Parses) -> Array:
-    """Each sentence takes the sign of its opinion words, negated within five tokens; the review sums its sentences."""
-    sentence_of_token = parses.count_up(Mark.OPENS_SENTENCE) - 1
-    review_of_sentence = row_of(parses.token_bounds)[parses.has(Mark.OPENS_SENTENCE)]
-    token_votes = votes(parses, _wordnet_signs(), negated_tokens(parses, reach=5))
-    orientations = np.sign(np.bincount(sentence_of_token, token_votes, len(review_of_sentence)))
-    return np.bincount(review_of_sentence, orientations, len(parses)).astype(float)
-
 
 _NEGATORS = "不没"
 _ADVERBIALS = "很|太|够|非常|比较|特别|最|十分|那么|怎么"
