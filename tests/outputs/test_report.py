@@ -4,7 +4,6 @@ import random
 import shutil
 from pathlib import Path
 
-import pyarrow as pa
 import pytest
 from scipy.stats import binomtest
 from selenium import webdriver
@@ -13,7 +12,6 @@ from selenium.webdriver.support.select import Select
 
 from aspectlex import cli
 from aspectlex.outputs.report.findings import interval
-from aspectlex.outputs.report.groups import suggested_groups
 from aspectlex.outputs.report.page import report_data
 from aspectlex.store.runs import Run
 from conftest import write_lines
@@ -99,7 +97,11 @@ def test_every_view_works_in_chromium_and_text_stays_text(planted_run, browser, 
     run("report", planted_run.location, "--to", tmp_path / "again.html")
     assert (tmp_path / "again.html").read_text().strip() == Path(planted_run.location, "report.html").read_text()
     browser.get((tmp_path / "again.html").as_uri())
-    lead = browser.find_element(By.CLASS_NAME, "lead").text
+    assert browser.find_element(By.CLASS_NAME, "lead").text.startswith("Most complaints are about ")
+    worst = browser.find_element(By.CSS_SELECTOR, "details.topic[open]")
+    assert "lid" in worst.text
+    assert not {"great", "excellent"} & {mark.text for mark in worst.find_elements(By.TAG_NAME, "mark")}
+    lead = browser.find_element(By.ID, "features").text
     assert lead.startswith("People love handle, ")
     assert "spout" not in lead
     assert "They criticise lid, motor, cord. Complaints about cord" in lead
@@ -116,7 +118,7 @@ def test_every_view_works_in_chromium_and_text_stays_text(planted_run, browser, 
     assert "<script>ran=1</script>" in entry("hinge").text
     assert "word list calls the word good" in entry("hinge").text
     assert "1 empty" in view("Checks")
-    assert all(map(view, ("Flips", "Groups")))
+    assert all(map(view, ("Flips", "Topics")))
     assert browser.execute_script("return [window.ran, performance.getEntriesByType('resource').length]") == [None, 0]
     assert [line for line in browser.get_log("browser") if line["level"] == "SEVERE"] == []
 
@@ -132,14 +134,3 @@ def test_intervals_are_wilsons(count, total):
     assert interval(count, total) == pytest.approx(
         tuple(binomtest(count, total).proportion_ci(method="wilson")), abs=1e-4
     )
-
-
-def test_features_of_which_the_same_is_said_are_grouped():
-    said = {"screen": "bright dim sharp crisp", "display": "bright dim sharp vivid", "price": "cheap low high steep"}
-    said |= {"cost": "cheap low high fair", "speaker": "loud tinny quiet muddy"}
-    rows = [
-        {"feature": feature, "opinion": opinion, "count": 50 - place}
-        for place, (feature, opinions) in enumerate(said.items())
-        for opinion in f"{opinions} good bad".split()
-    ]
-    assert suggested_groups(pa.Table.from_pylist(rows)) == [["screen", "display"], ["price", "cost"]]

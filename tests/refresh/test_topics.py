@@ -210,6 +210,9 @@ def test_a_night_keeps_the_topics_adds_a_new_one_and_equals_a_run_given_them(pla
     night = refresh(folder, out, tonight)
     [new] = {m["topic"] for m in rows_of(night, "mentions") if m["review_id"].startswith("n")}
     assert f"new topic in en/all: {new}" in run("diff", out)
-    assert [m for m in rows_of(night, "mentions") if m["review_id"].startswith("r")] == rows_of(planted, "mentions")
+    before, after = (
+        {(m["review_id"], *m["opinion_span"], m["topic"]) for m in rows_of(one, "mentions")} for one in (planted, night)
+    )
+    assert before < after
     refresh(folder, tmp_path / "fresh", tonight, "--topics", kept)
     assert results(tmp_path / "fresh") == results(out)

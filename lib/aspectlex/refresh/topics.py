@@ -62,6 +62,8 @@ def learn_topics(job: Job) -> None:
 
 def count_topics(job: Job) -> None:
     """The `topics` and `points` tables, from the mentions and the reviews."""
+    if not job.model.topics:  # of a run from before there were topics, which `forget` is rewriting
+        return
     cuts = choose_cuts(job.read("reviews"), job.settings.cuts)
     job.draft.update(cuts=cuts)
     items = job.spark.createDataFrame(item_table(job.products, job.catalogue).to_pandas(), from_arrow_schema(ITEMS))

@@ -14,9 +14,9 @@ from aspectlex.applying.model import unstacked
 from aspectlex.base.settings import InputSettings
 from aspectlex.outputs.report import MOST_BYTES, MOST_DOMAINS, MOST_FEATURES, MOST_PRODUCTS
 from aspectlex.outputs.report.findings import Row, domain_findings
-from aspectlex.outputs.report.groups import suggested_groups
 from aspectlex.outputs.report.reasons import MEANINGS, main_parts
 from aspectlex.outputs.report.rejects import shown_rejects
+from aspectlex.outputs.report.topics import add_topics
 from aspectlex.store.runs import Run
 
 _MOST_ENTRIES = 12_000
@@ -52,7 +52,7 @@ def _compact(entry: Row) -> list[Any]:
 
 
 def _add_lexicon(domain: Row, lexicons: list[pa.Table]) -> Iterator[list[Any]]:
-    """Adds flips and groups to the domain, and gives its entries in the order in which they deserve room."""
+    """Adds flips to the domain, and gives its entries in the order in which they deserve room."""
     table = pa.concat_tables(lexicons).sort_by(
         [("count", "descending"), ("feature", "ascending"), ("opinion", "ascending")]
     )
@@ -67,7 +67,6 @@ def _add_lexicon(domain: Row, lexicons: list[pa.Table]) -> Iterator[list[Any]]:
         "flips": [
             {k: v if k == "opinion" else [[e["feature"], e["count"]] for e in v] for k, v in f.items()} for f in flips
         ],
-        "groups": [group for lexicon in lexicons for group in suggested_groups(lexicon)],
     }
     order = list(dict.fromkeys([*first, *range(min(len(table), _MOST_ENTRIES))]))
     return (
@@ -83,6 +82,7 @@ def report_data(run: Run, room: int) -> Row:
     for row in run.table("overview").to_pylist():
         by_domain[row["domain"]].append(row)
     domains = sorted((domain_findings(*item) for item in by_domain.items()), key=lambda domain: -domain["reviews"])
+    add_topics(run, domains)
     lexicons, changes = unstacked(run.table("lexicon")), run.table("changes")
     empty, queues = run.schema("lexicon").empty_table().drop_columns(["language", "domain"]), []
     for domain in domains:
@@ -113,7 +113,7 @@ def report_data(run: Run, room: int) -> Row:
 def report_page(run: Run) -> str:
     own = files("aspectlex.outputs.report")
     page, style = ((own / name).read_text("utf-8") for name in ("page.html", "page.css"))
-    script = "\n".join((own / name).read_text("utf-8") for name in ("charts.js", "views.js"))
+    script = "\n".join((own / name).read_text("utf-8") for name in ("charts.js", "topics.js", "views.js"))
     library = (files("plotly") / "package_data" / "plotly.min.js").read_text("utf-8")
     head = page.replace("/* style */", style)
     scripts = f"<script>{library}</script>\n<script>{script}</script>\n</body>\n</html>"

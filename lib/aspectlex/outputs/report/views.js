@@ -58,12 +58,14 @@ function overview(domain) {
   const stars = domain.meanStars === null ? "" : `, ${domain.meanStars.toFixed(2)} stars on average`;
   const drawn = (points, color, format, otherwise) => (points.length ? bars(points, color, format, search) : el("p", {}, otherwise));
   return [
-    wide("", "",
-      el("p", { className: "lead" }, praised.length > 0 && ["People love ", names(praised, "positive"), ". "],
+    wide("", "", domain.topics && topicHeadline(domain),
+      note(`${number(domain.reviews)} reviews, ${percent(domain.favourable / domain.reviews)} of them favourable${stars}.`)),
+    ...(domain.topics ? ["negative", "positive"] : []).map(side => topicCard(domain, side, TOP)),
+    wide("By single features", "",
+      el("p", { id: "features" }, praised.length > 0 && ["People love ", names(praised, "positive"), ". "],
         criticised.length > 0 && ["They criticise ", names(criticised, "negative"), ". "],
         costly.length > 0 && ["Complaints about ", names(costly, "negative"), " cost the most stars."]),
-      note(`${number(domain.reviews)} reviews, ${percent(domain.favourable / domain.reviews)} of them favourable${stars}. ` +
-        "Click a feature to read its sentences. Thin lines are 95% intervals, and every ranking is by their cautious end.")),
+      note("Click a feature to read its sentences. Thin lines are 95% intervals, and every ranking is by their cautious end.")),
     card("Most praised", "Share of the reviews that judge the feature.", drawn(praised, GOOD, ".0%", "No praise.")),
     card("Most criticised", "Share of the reviews that judge the feature.", drawn(criticised, BAD, ".0%", "No complaints.")),
     card("Complaints by the stars they cost", "Stars that the average would gain if those who complain rated like the others. An association, not a cause.",
@@ -156,13 +158,6 @@ function flips(domain) {
       : el("p", {}, "No word flips in this domain."));
 }
 
-function groups(domain) {
-  const quoted = JSON.stringify, heading = data.allDomains > 1 ? `[domain.${quoted(domain.name)}.merge]` : "[merge]";
-  const lines = domain.groups.map(([name, ...others]) => `${quoted(name)} = [${others.map(other => quoted(other)).join(", ")}]`);
-  return wide("Features that may mean the same", "People say the same things of these. Keep the lines that are true synonyms, and put them in the overrides file.",
-    el("pre", {}, lines.length ? [heading, ...lines].join("\n") : "Too few reviews to suggest any."));
-}
-
 function checks(domain) {
   const counts = data.counts, listing = object => Object.entries(object).map(([name, count]) => `${number(count)} ${name}`).join(", ");
   const changed = domain.changes.map(c => [link(`${c.feature}, ${c.opinion}`), c.change, [c.before, c.after].filter(Boolean).join(" → "), number(c.count)]);
@@ -179,7 +174,7 @@ function checks(domain) {
   ];
 }
 
-const VIEWS = { Overview: overview, Products: products, Trends: trends, Lexicon: lexicon, Flips: flips, Groups: groups, Checks: checks };
+const VIEWS = { Overview: overview, Topics: topics, Products: products, Trends: trends, Lexicon: lexicon, Flips: flips, Checks: checks };
 
 function go(changes) {
   Object.assign(state, changes);
@@ -196,5 +191,5 @@ domains.onchange = () => go({ domain: data.domains[domains.selectedIndex], produ
 document.getElementById("domain-choice").hidden = data.allDomains < 2;
 document.getElementById("limits").textContent = `aspectlex run ${data.run}. This page shows ${data.domains.length} of ${number(data.allDomains)} domains, ` +
   `the largest; in each, at most ${data.limits.features} features a language and ${data.limits.products} products, the most discussed. ` +
-  "It leaves out the rest, and opinions that name no feature. A review counts once for each product that it judges. aspectlex export gives everything.";
+  "It leaves out the rest. Features leave out opinions that name none; topics do not. A review counts once for each product that it judges. aspectlex export gives everything.";
 go({});
