@@ -104,7 +104,8 @@ class Lexicon:
         language, synonyms = language_writing(feature + opinion).code, self._model.overrides.rules(domain).synonyms
         nodes = self._model.lexicon((language, domain)).nodes
         for form in filter(None, feature_forms(feature)):
-            if (row := nodes.row(synonyms.get(form, form), plain_form(opinion))) and not row.pop("describes"):
+            row = nodes.row(synonyms.get(form, form), plain_form(opinion))
+            if row and row["count"] and not row.pop("describes"):
                 del row["lean"]
                 return Entry(language, domain, polarity=POLARITY_OF_SIGN[row.pop("sign")], **row)
         return None
@@ -196,7 +197,7 @@ def learn(
 
     chosen = load_settings(_name(config), settings or {})
     catalogue, corrections = (
-        read_products(_name(products), chosen.input),
+        read_products(_name(products), chosen.input) if products else None,
         overrides and read_overrides(os.fspath(overrides)),
     )
     with ExitStack() as stack:
@@ -220,9 +221,10 @@ def learn(
             [source], _name(out) or f"file:{scratch}/out", chosen, catalogue, corrections or None, force=force
         )
         request.topics = read_frame(os.fspath(topics)) if topics else None
+        request.other_files = [os.fspath(path) for path in (products, overrides, config) if path]
         request.stages, request.tell = STAGES if out else STAGES[:2], None
         check_request(request)
         with plain_errors():
             location = refresh(spark, request).location
         run = Run(location) if out else None
-        return Lexicon(read_model(location), chosen, run.products() if run else catalogue, run)
+        return Lexicon(read_model(location), chosen, run.products() if run else catalogue or (), run)

@@ -46,8 +46,8 @@ def with_key(table: pa.Table, key: LexiconKey) -> pa.Table:
 
 
 def listed_pairs(entries: pa.Table) -> pa.Table:
-    """The entries that users see: no bare opinion words, and no descriptions."""
-    return entries.filter(pc.and_not(entries["feature"].is_valid(), entries["describes"]))
+    """The entries that users see: no bare opinion words, and no descriptions, nor fixed pairs that no review has."""
+    return entries.filter(pc.and_not(entries["feature"].is_valid(), entries["describes"])).filter(pc.field("count") > 0)
 
 
 def stacked(tables: dict[LexiconKey, pa.Table], schema: pa.Schema) -> pa.Table:

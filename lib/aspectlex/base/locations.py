@@ -94,6 +94,7 @@ class LocalFiles:
                 with contextlib.suppress(PermissionError):
                     os.chown(source, owner, old.st_gid)
             shutil.copymode(target, source)
+        Path(target).parent.mkdir(parents=True, exist_ok=True)
         os.replace(source, target)
 
     def delete(self, location: str) -> None:

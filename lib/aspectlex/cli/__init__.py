@@ -19,6 +19,7 @@ COMMANDS = {
     "refresh": "learn a lexicon from reviews and align their mentions, on Spark",
     "doctor": "check Java, the versions, the parsers and the solver, on the executors too",
     "rollback": "make an earlier run current again",
+    "forget": "erase users or reviews from every kept run, and keep them out of later ones",
     "show": "tell what people say, by topic, point or feature, or why a pair has its polarity",
     "topics": "write a run's topics to a file, to rename, merge, split or drop",
     "report": "write a run's HTML report again",

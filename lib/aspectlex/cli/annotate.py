@@ -9,9 +9,9 @@ from aspectlex.base.progress import Progress
 from aspectlex.base.writing import write_json_lines
 from aspectlex.cli.arguments import RUN, add_common
 from aspectlex.cli.loading import model_and_settings
-from aspectlex.cli.targets import check_target
 from aspectlex.reading.local import LocalReviews
 from aspectlex.reading.products import read_products
+from aspectlex.store.runs import Run
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -21,10 +21,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    check_target(args.to, None, args.inputs)
     model, settings = model_and_settings(args)
     reviews = LocalReviews.of_files(args.inputs, settings.input)
-    products = read_products(args.products, settings.input)
+    products = read_products(args.products, settings.input) if args.products else Run(args.lexicon).products()
 
     def records() -> Iterator[dict[str, Any]]:
         yield from Annotator(model, settings, products, args.domain).annotate_all([reviews])

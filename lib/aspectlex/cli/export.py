@@ -13,7 +13,6 @@ from aspectlex.base.schemas import TABLES
 from aspectlex.base.writing import write_lines, write_table
 from aspectlex.cli.arguments import add_common
 from aspectlex.cli.filters import add_filters, typed_filters
-from aspectlex.cli.targets import check_target
 from aspectlex.outputs.filters import Filters
 from aspectlex.outputs.lookup import resolved
 from aspectlex.outputs.query import Query
@@ -141,7 +140,6 @@ def run(args: Namespace) -> None:
     what, (typed, by) = args.table or args.format or "workbook", typed_filters(args)
     _check_options(args, what, typed, by)
     query = Query(run := Run(args.run))
-    check_target(args.to, run, args.reviews or [])
     filters = resolved(query, typed)
     args.domain = filters.domain
     with Progress().step("export"):

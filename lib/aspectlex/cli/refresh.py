@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
+from aspectlex.base.errors import UserError
 from aspectlex.base.locations import LocalFiles, absolute, files_under, is_local
 from aspectlex.base.passwords import without_passwords
 from aspectlex.base.schemas import STAGES
@@ -30,6 +31,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--append", action="store_true", help="add or replace reviews by id, and keep the others")
     parser.add_argument("--lexicon", metavar="DIR", help="apply this run's lexicon in place of learning one")
     parser.add_argument("--overrides", metavar="FILE", help="an analyst's corrections, as TOML")
+    for kept in ("overrides", "products"):
+        parser.add_argument(f"--no-{kept}", action="store_true", help=f"clear the {kept} that the store keeps")
     parser.add_argument("--topics", metavar="FILE", help="an analyst's topics, as TOML; see `aspectlex topics`")
     parser.add_argument("--fresh-topics", action="store_true", help="find topics afresh, in place of the kept ones")
     parser.add_argument("--by", action="append", default=[], metavar="COLUMN", help="count topics by this column too")
@@ -45,6 +48,8 @@ def _outcome(draft: Draft, args: Namespace) -> Iterator[str]:
 
     counts, lexicons = draft.state.counts, draft.state.lexicons
     if args.stage in (None, "parse"):
+        if args.append:
+            yield f"Added {counts.added:,} reviews, replaced {counts.replaced:,} and deleted {counts.deleted:,}"
         yield f"Parsed {counts.parsed:,} of the corpus's {counts.corpus:,} reviews"
     if args.stage in (None, "learn"):
         if counts.copies:
@@ -77,33 +82,37 @@ def _may_be_long(inputs: list[str]) -> bool:
 
 
 def _refresh(args: Namespace, begun: Callable[[Draft], None]) -> None:
+    for kept in ("overrides", "products"):
+        if getattr(args, kept) and getattr(args, f"no_{kept}"):
+            raise UserError(f"give --{kept} or --no-{kept}, not both")
     # The JVM starts while Python imports the rest.
     started = start_java(args.master, spark_settings(args), _may_be_long(args.inputs))
-    from aspectlex.lexicon.overrides import read_overrides
+    from aspectlex.lexicon.overrides import Overrides, read_overrides
     from aspectlex.reading.products import read_products
     from aspectlex.refresh.job import Request
+    from aspectlex.refresh.kept import frozen_run
     from aspectlex.refresh.pipeline import check_request, refresh
     from aspectlex.spark.hadoop import qualified
     from aspectlex.spark.sources import CATALOG_PREFIX
-    from aspectlex.store.runs import Run
     from aspectlex.topics.frame import read_frame
 
     started.result()
     with session_for(args, bool(args.publish) or any(name.startswith(CATALOG_PREFIX) for name in args.inputs)) as spark:
-        frozen = Run(qualified(spark, args.lexicon)) if args.lexicon else None
+        frozen = frozen_run(qualified(spark, args.lexicon), qualified(spark, args.out)) if args.lexicon else None
         settings = load_settings(args.config, args.set, frozen.inherited_settings() if frozen else None).cut_by(args.by)
         request = Request(
             args.inputs,
             args.out,
             settings,
-            read_products(args.products, settings.input),
-            read_overrides(args.overrides) if args.overrides else None,
+            read_products(args.products, settings.input) if args.products or args.no_products else None,
+            read_overrides(args.overrides) if args.overrides else Overrides() if args.no_overrides else None,
             frozen,
             read_frame(args.topics) if args.topics else None,
             args.fresh_topics,
             append=args.append,
             force=args.force,
             database=args.publish,
+            other_files=list(filter(None, (args.products, args.overrides, args.config))),
             stages=[args.stage] if args.stage else STAGES,
             tell=partial(print, flush=True),
         )

@@ -7,6 +7,7 @@ from aspectlex.base.errors import UserError
 from aspectlex.base.locations import absolute, explained, is_local
 from aspectlex.cli.arguments import RUN, SPARK, add_common
 from aspectlex.store.folder import Store
+from aspectlex.store.forgotten import Requests
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -38,7 +39,10 @@ def run(args: Namespace) -> None:
 
             spark = stack.enter_context(session_for(args, metastore=True))
             check_database(spark, database)
-        run = stack.enter_context(Store.locked(store.out, store.lock_seconds())).roll_back(args.name)
+        store = stack.enter_context(Store.locked(store.out, store.lock_seconds()))
+        if Requests(store).is_unfinished:
+            raise UserError(f"a `forget` of {args.run} did not finish: run it again first")
+        run = store.roll_back(args.name)
         if database:
             publish_views(spark, run, database)
     print(f"Run {run.name} is now current in {args.run}")

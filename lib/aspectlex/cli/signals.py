@@ -1,5 +1,6 @@
 """Ctrl-C and SIGTERM end a command as an error does: its lock is released, and its summary says so."""
 
+import logging
 import signal
 import threading
 from collections.abc import Iterator
@@ -15,6 +16,7 @@ _received: list[int] = []
 def _stop(number: int, _: FrameType | None) -> None:
     _received.append(number)
     signal.signal(number, signal.SIG_DFL)  # a second one ends the process at once
+    logging.disable()  # Py4J would print a traceback for each call that this breaks
     raise KeyboardInterrupt  # which libraries know not to swallow
 
 
@@ -38,6 +40,8 @@ def stopping_cleanly() -> Iterator[None]:
             raise stopped from None
         raise
     finally:
-        _received.clear()
+        if _received:
+            _received.clear()
+            logging.disable(logging.NOTSET)
         for number, handler in before.items():
             signal.signal(number, handler)

@@ -7,7 +7,6 @@ from aspectlex.base.schemas import DEFAULT_DOMAIN
 from aspectlex.base.terminal import printable
 from aspectlex.base.writing import write_lines
 from aspectlex.cli.arguments import add_common
-from aspectlex.cli.targets import check_target
 from aspectlex.store.runs import Run
 from aspectlex.topics.frame import Frame
 
@@ -28,7 +27,6 @@ def run(args: Namespace) -> None:
     if not args.to:
         print("\n".join(map(printable, lines)))
         return
-    check_target(args.to, run, [])
     write_lines(args.to, lines)
     count = sum(len(own.topics) for own in (frame, *frame.domain.values()))
     print(f"Wrote {count:,} topics to {args.to}. Edit it, and give it to the next refresh as --topics")

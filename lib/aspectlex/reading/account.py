@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from aspectlex.base.errors import UserError
-from aspectlex.reading.reviews import INVALID_BYTES, LEFT_OUT, NO_TEXT_COLUMN
+from aspectlex.reading.reviews import DELETION, INVALID_BYTES, LEFT_OUT, NO_TEXT_COLUMN
 
 GROUPS = ["reason", "unread", "mapping"]
 """The columns of `INGESTED` by which rows are counted."""
@@ -24,13 +24,16 @@ def listing(counts: dict[str, int]) -> str:
 @dataclass
 class Account:
     used: int = 0
+    deletions: int = 0
     rejected: Counter[str] = field(default_factory=Counter)
     unread: Counter[str] = field(default_factory=Counter)
     """Values that could not be read, by field. Their reviews are used without them."""
     mappings: Counter[str] = field(default_factory=Counter)
 
     def add(self, reason: str | None, unread: str | None, mapping: str | None, rows: int) -> None:
-        if reason:
+        if reason == DELETION:
+            self.deletions += rows
+        elif reason:
             self.rejected[reason] += rows
         else:
             self.used += rows
@@ -46,7 +49,7 @@ class Account:
 
     def counts(self) -> dict[str, Any]:
         return {
-            "rows": self.used + self.rejected.total(),
+            "rows": self.used + self.deletions + self.rejected.total(),
             "reviews": self.used,
             "rejects": dict(sorted(self.rejected.items())),
             "unread_values": dict(sorted(self.unread.items())),
@@ -60,7 +63,8 @@ class Account:
             yield """To read a column that was left out, list all the texts: --set 'input.columns.text=["A", "B"]'"""
         total = self.rejected.total()
         reasons = f" ({listing(dict(sorted(self.rejected.items())))})" if total else ""
-        yield f"Read {self.used + total:,} rows: {self.used:,} reviews used, {total:,} rejected{reasons}"
+        rows, deletions = self.used + self.deletions + total, f"{self.deletions:,} deletions, " * bool(self.deletions)
+        yield f"Read {rows:,} rows: {self.used:,} reviews used, {deletions}{total:,} rejected{reasons}"
         if invalid := self.unread[INVALID_BYTES]:
             yield f"Invalid bytes were replaced in {invalid:,} reviews"
         if unread := {name: count for name, count in sorted(self.unread.items()) if name != INVALID_BYTES}:

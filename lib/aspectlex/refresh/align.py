@@ -119,7 +119,7 @@ def run(job: Job) -> None:
     applies = [to_parquet(model.entries()), model.name_words, model.item_titles, model.overrides, aligner.classifier]
     applies += [job.settings.alignment, job.state.parsers, code_fingerprint()]
     applies += [(key, model.topics[key].to_bytes()) for key in sorted(model.topics)]
-    job.draft.update(applied=fingerprint(*applies, _classifiers(job)), given_products=len(job.request.products))
+    job.draft.update(applied=fingerprint(*applies, _classifiers(job)), given_products=len(job.request.products or ()))
     job.draft.drop_tables("lexicon")  # of an earlier attempt at this stage
     job.draft.write_table("products", product_table(job.products))
     if (base := job.draft.base) and _can_be_updated(job, base):

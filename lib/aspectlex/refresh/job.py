@@ -32,8 +32,9 @@ class Request:
     inputs: Sequence[str | DataFrame]
     out: str
     settings: Settings = field(default_factory=Settings)
-    products: Sequence[Product] = ()
+    products: Sequence[Product] | None = None
     overrides: Overrides | None = None
+    """Where either is None, what the store keeps stands."""
     frozen: Run | None = None
     """The run whose lexicon is applied, in place of learning one."""
     topics: Frame | None = None
@@ -41,6 +42,8 @@ class Request:
     append: bool = False
     force: bool = False
     database: str | None = None
+    other_files: Sequence[str] = ()
+    """Where the catalogue, the overrides and the settings came from. No later command may overwrite them."""
     stages: Sequence[str] = STAGES
     tell: Callable[[str], None] | None = None
     """Takes the account of the input. Without it, the refresh prints nothing at all."""
@@ -86,10 +89,11 @@ class Job:
     @cached_property
     def products(self) -> list[Product]:
         """The user's catalogue, then the one that the reviews' own columns form."""
+        given = list(self.request.products or ())
         if not self.state.names_products:
-            return list(self.request.products)
+            return given
         named = self.read(CORPUS).where(F.coalesce("item_name", "parent_id").isNotNull())
-        return [*self.request.products, *reviewed_products(to_arrow(named.select(*ITEM_COLUMNS).distinct()))]
+        return [*given, *reviewed_products(to_arrow(named.select(*ITEM_COLUMNS).distinct()))]
 
     @cached_property
     def model(self) -> Model:

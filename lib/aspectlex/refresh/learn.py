@@ -20,6 +20,7 @@ from aspectlex.lexicon.overrides import Overrides
 from aspectlex.lexicon.word_files import chosen_words
 from aspectlex.refresh import align
 from aspectlex.refresh.job import Job
+from aspectlex.refresh.kept import name_unmatched_overrides
 from aspectlex.refresh.topics import learn_topics
 from aspectlex.spark import classify, ingest, learn
 from aspectlex.spark.frames import LEXICON, together
@@ -159,13 +160,13 @@ def write_model(job: Job) -> None:
 
 
 def run(job: Job) -> None:
+    name_unmatched_overrides(job)
     if frozen := job.request.frozen:
         job.model = frozen.model.serving(job.sizes)
         if job.request.overrides is not None:
             job.model = job.model.with_overrides(job.request.overrides, job.sizes)
         job.draft.write_table("product_names", published("product_names").empty_table())
-        pinned = redacted(frozen.location) if frozen.is_pinned else None
-        job.draft.update(frozen_from=frozen.state.frozen_from or frozen.name, pinned=pinned)
+        job.draft.update(frozen_from=frozen.state.frozen_from or frozen.name, pinned=redacted(frozen.pinned_as))
     else:
         job.model = _learn(job)
     with job.progress.step("topics"):

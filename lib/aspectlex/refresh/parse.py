@@ -2,7 +2,6 @@
 
 import math
 from collections import Counter
-from dataclasses import dataclass
 from functools import reduce
 from operator import xor
 
@@ -10,16 +9,16 @@ import pyarrow as pa
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from aspectlex.base.conventions import Conventions
 from aspectlex.base.errors import UserError
 from aspectlex.base.fingerprints import fingerprint
 from aspectlex.base.schemas import LexiconKey
 from aspectlex.reading.account import Account
-from aspectlex.reading.reviews import UNKNOWN_DOMAIN, ingested_schema
+from aspectlex.reading.reviews import DELETION, UNKNOWN_DOMAIN
+from aspectlex.refresh.incoming import Incoming, read_input
 from aspectlex.refresh.job import Job
 from aspectlex.refresh.recovery import stored_corpus
-from aspectlex.spark import ingest, parse, sources
-from aspectlex.spark.frames import conformed, together, used
+from aspectlex.spark import ingest, parse
+from aspectlex.spark.frames import conformed, together
 from aspectlex.spark.tables import FILE_NAME, named
 from aspectlex.store.layout import CORPUS
 from aspectlex.store.state import LexiconState, RunState
@@ -28,34 +27,7 @@ from aspectlex.text.versions import parser_fingerprints
 DELTA = "delta"
 DELTA_SCHEMA = pa.schema({"review_id": pa.string(), "stored_in": pa.string()})
 """A row for each stored review that must go, and one with no `stored_in` for each that must come."""
-_INCOMING = "incoming"
-_ROWS_PER_INCOMING_FILE = 25_000
 _LEAST_ROWS_PER_TASK, _ROWS_PER_TASK = 1000, 40_000
-
-
-@dataclass
-class _Incoming:
-    """Tonight's rows. They are written once, so that the source cannot change midway."""
-
-    job: Job
-    paths: list[str]
-    repeats: DataFrame | None = None
-
-    def rows(self, paths: list[str] | None = None) -> DataFrame:
-        schema = ingested_schema(self.job.settings.input).append(pa.field(ingest.PLACE, pa.int64()))
-        rows = self.job.tables.read(paths or self.paths, schema).drop(FILE_NAME)
-        return rows if self.repeats is None else ingest.with_unique_ids(rows, self.repeats)
-
-    def reviews(self, paths: list[str] | None = None) -> DataFrame:
-        return parse.unparsed(used(self.rows(paths)), self.job.state.parsers, self.job.kept)
-
-    def add(self, rows: DataFrame) -> None:
-        per_file = min(_ROWS_PER_INCOMING_FILE, self.job.settings.store.commit_every)
-        self.paths += self.job.tables.add(_INCOMING, rows, rows_per_file=per_file)
-
-    def others(self, stored: DataFrame) -> DataFrame:
-        """The stored rows whose ids are not among tonight's."""
-        return stored.join(self.rows().select("review_id"), "review_id", "left_anti")
 
 
 def _check_appendable(job: Job, base: RunState) -> None:
@@ -64,7 +36,7 @@ def _check_appendable(job: Job, base: RunState) -> None:
             raise UserError(f"setting input.{name} differs from the current run's: refresh once without --append")
 
 
-def _take_census(job: Job, incoming: _Incoming, others: DataFrame | None) -> None:
+def _take_census(job: Job, incoming: Incoming, others: DataFrame | None) -> None:
     """Count tonight's rows, and the corpus that they make with the `others`."""
     rows = incoming.rows() if others is None else incoming.rows().unionByName(others, allowMissingColumns=True)
     groups, account, sizes = ingest.census(rows).collect(), Account(), Counter[LexiconKey]()
@@ -73,8 +45,10 @@ def _take_census(job: Job, incoming: _Incoming, others: DataFrame | None) -> Non
             account.add(group.reason, group.unread, group.mapping, group.rows)
         if not group.reason:
             sizes[group.language, group.domain] += group.rows
-    if others is None or not account.rejected or not sizes:  # a night may hold nothing but deletions
+    if others is None:
         account.check()
+    elif not sizes:
+        raise UserError("this night would delete every stored review")
     if {domain for _, domain in sizes} == {UNKNOWN_DOMAIN}:
         raise UserError(f"setting input.domain_column: no review has a value in {job.settings.input.domain_column!r}")
     if job.request.tell:
@@ -100,7 +74,7 @@ def _spare_files(job: Job, stored_paths: list[str]) -> list[str]:
 
 
 def _carry_over(
-    job: Job, incoming: _Incoming, stored_paths: list[str], only_given_ids: bool
+    job: Job, incoming: Incoming, stored_paths: list[str], only_given_ids: bool
 ) -> tuple[DataFrame | None, int]:
     """Keep the stored rows that are still good, and reuse known parses. Returns the ids left to parse, and how many."""
     tables, schema, wanted = job.tables, job.corpus_schema, incoming.reviews()
@@ -110,7 +84,7 @@ def _carry_over(
     if stored_paths:
         stored = tables.read(stored_paths, schema).select(*parse.ROW_KEY, F.col(FILE_NAME).alias("stored_in"))
         if only_given_ids:
-            stored = stored.join(incoming.rows().select("review_id"), "review_id", "left_semi")
+            stored = stored.join(incoming.changed_ids(), "review_id", "left_semi")
         both = stored.join(wanted.select(*parse.ROW_KEY, F.lit(True).alias("wanted")), parse.ROW_KEY, "full")
         tables.write(DELTA, conformed(both.where("stored_in IS NULL OR wanted IS NULL"), DELTA_SCHEMA))
         delta = tables.read(DELTA, DELTA_SCHEMA)
@@ -141,7 +115,7 @@ def _carry_over(
     return new_ids, count
 
 
-def _parse_in_commits(job: Job, incoming: _Incoming, new_ids: DataFrame | None, count: int) -> None:
+def _parse_in_commits(job: Job, incoming: Incoming, new_ids: DataFrame | None, count: int) -> None:
     cores = job.spark.sparkContext.defaultParallelism
     commits = min(math.ceil(count / (job.settings.store.commit_every * cores)), len(incoming.paths))
     for number in range(commits):
@@ -157,28 +131,19 @@ def _parse_in_commits(job: Job, incoming: _Incoming, new_ids: DataFrame | None, 
 
 
 def run(job: Job) -> None:
-    base, incoming = job.draft.base, _Incoming(job, [])
-    appends = job.request.append and job.draft.store.current_name() is not None
+    base, appends = job.draft.base, job.request.append
     stored_paths = stored_corpus(job.draft, appends)
     job.draft.update(parsers=parser_fingerprints(job.settings.parse), appended=appends)
     if base and appends:
         _check_appendable(job, base)
     with job.progress.step("read"):
-        earlier = (base.conventions or Conventions.described_in(base.columns)) if base and appends else None
-        rows, plan = sources.ingested(job.spark, job.request.inputs, job.settings.input, earlier)
-        job.draft.update(conventions=plan.conventions)
-        incoming.add(rows.withColumn(ingest.PLACE, F.monotonically_increasing_id()))
-        if appends and plan.lacks_ids:
-            night = ingest.with_stored_ids(incoming.rows(), job.tables.read(stored_paths, job.corpus_schema))
-            incoming.paths = []
-            incoming.add(night)
-        repeats = job.held(ingest.repeats(incoming.rows()))
-        incoming.repeats = repeats if repeats.count() else None
-        others = incoming.others(job.tables.read(stored_paths, job.corpus_schema)) if appends else None
+        stored = job.tables.read(stored_paths, job.corpus_schema) if appends else None
+        incoming = read_input(job, stored)
+        others = None if stored is None else stored.join(incoming.changed_ids(), "review_id", "left_anti")
         _take_census(job, incoming, others)
         job.check_gate("this run")
     with job.progress.step("parse"):
-        rejects = conformed(ingest.rejects(incoming.rows()), job.schema("rejects"))
+        rejects = conformed(ingest.rejects(incoming.rows()).where(F.col("reason") != DELETION), job.schema("rejects"))
         stored_parsers = base.parsers if base else {}
         same_parsers = stored_parsers == job.state.parsers
         # Where no stored parse is of use, its columns are never read, so a release may change their types.

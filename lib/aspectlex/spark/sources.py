@@ -165,7 +165,7 @@ def _sources(spark: SparkSession, inputs: Sequence[str | DataFrame], settings: I
     for source in inputs:
         if not isinstance(source, str):
             yield partial(_table, source, "DataFrame", settings)
-        elif source.startswith((CATALOG_PREFIX, JDBC_PREFIX)):
+        elif is_table(source):
             yield partial(_table, *source_tables.named_table(spark, source, settings), settings)
         else:
             locations.append(qualified(spark, source))
@@ -193,6 +193,10 @@ def _survey(sources: list[_Source], settings: InputSettings) -> Survey:
     for (share,) in _mapped(sources, None, of_task, _SURVEYS).collect():
         survey.add(pickle.loads(share))
     return survey
+
+
+def is_table(name: str) -> bool:
+    return name.startswith((CATALOG_PREFIX, JDBC_PREFIX))
 
 
 def ingested(

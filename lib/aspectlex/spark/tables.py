@@ -51,6 +51,11 @@ class Tables:
         paths = self._draft.state.files[table] if isinstance(table, str) else table
         return read_files(self._spark, self._draft.locations(paths), schema)
 
+    def read_as_stored(self, paths: Sequence[str]) -> DataFrame:
+        """With the columns that the files have, whichever release wrote them."""
+        reader = self._spark.read.options(mergeSchema=True, recursiveFileLookup=True)
+        return reader.parquet(*map(literal_path, self._draft.locations(paths)))
+
     def _sizes(self, folder: str) -> dict[str, int]:
         store = self._draft.store
         entries = store.files.children(f"{store.runs}/{folder}")

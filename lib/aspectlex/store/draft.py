@@ -16,7 +16,7 @@ from aspectlex.base.errors import UserError
 from aspectlex.base.fingerprints import code_fingerprint, fingerprint
 from aspectlex.base.locations import read_bytes
 from aspectlex.store.folder import Store
-from aspectlex.store.layout import CORPUS, MANIFEST, MODEL_PATHS, REPORT, STEPS, table_folder
+from aspectlex.store.layout import BESIDE_TABLES, CORPUS, MANIFEST, MODEL_PATHS, REPORT, STEPS, table_folder
 from aspectlex.store.state import RunState
 
 
@@ -99,7 +99,7 @@ class Draft:
     def commit(self) -> None:
         with self._changing:
             self.update(commit=self._state.commit + 1)
-            self.store.write_whole(self.name, f"{self.location}/{self._last_commit()}", self._state.to_bytes())
+            self.write_file(self._last_commit(), self._state.to_bytes())
             self._committed = self._state.listed_files
 
     def _last_commit(self) -> str:
@@ -109,12 +109,13 @@ class Draft:
         return [f"{self.store.runs}/{path}" for path in paths]
 
     def write_file(self, name: str, content: bytes) -> None:
-        self.store.files.write(f"{self.location}/{name}", io.BytesIO(content))
+        with self._changing:  # the run has one scratch file
+            self.store.write_whole(self.location, f"{self.location}/{name}", content, overwrite=True)
 
     def write_table(self, table: str, rows: pa.Table) -> None:
         """A table that the driver holds."""
         path = f"{table_folder(table)}/part-00000-{uuid.uuid4()}.parquet"
-        self.write_file(path, to_parquet(rows))
+        self.store.files.write(f"{self.location}/{path}", io.BytesIO(to_parquet(rows)))
         self.set_files(table, [f"{self.name}/{path}"])
 
     def read_table(self, table: str) -> pa.Table:
@@ -165,11 +166,15 @@ class Draft:
         self.store.discard(failed[:-1])
         self.others = [state for state in self.others if state.run not in failed[:-1]]
 
+    def write_manifest(self) -> None:
+        self.commit()
+        self.update(is_finished=True)
+        self.write_file(MANIFEST, self._state.to_bytes())
+        self._is_closed = True
+
     def finish(self) -> None:
         """Write the manifest, and leave only the finished run in its folder."""
         self.commit()
         self.drop_uncommitted()
-        self.update(is_finished=True)
-        self.store.write_whole(self.name, f"{self.location}/{MANIFEST}", self._state.to_bytes())
-        self._is_closed = True
-        self.store.prune(self.name, self._state.listed_files | self._own(MANIFEST, REPORT, *MODEL_PATHS))
+        self.write_manifest()
+        self.store.prune(self.name, self._state.listed_files | self._own(*BESIDE_TABLES))

@@ -13,7 +13,17 @@ from aspectlex.base.errors import Damaged, UserError
 from aspectlex.base.locations import explained, file_system, read_bytes
 from aspectlex.base.schemas import TABLES
 from aspectlex.base.settings import StoreSettings
-from aspectlex.store.layout import MANIFEST, OWN_FILE, OWN_FOLDER, POINTERS, RUN_NAME, RUNS, SCRATCH, STEPS
+from aspectlex.store.layout import (
+    BESIDE_TABLES,
+    MANIFEST,
+    OWN_FILE,
+    OWN_FOLDER,
+    POINTERS,
+    RUN_NAME,
+    RUNS,
+    SCRATCH,
+    STEPS,
+)
 from aspectlex.store.lock import Lock
 from aspectlex.store.runs import Run, pointed_at, pointers
 from aspectlex.store.state import RunState, read_state
@@ -84,15 +94,21 @@ class Store:
             return False
         return True
 
-    def write_whole(self, run: str, location: str, content: bytes) -> None:
-        """Written inside the run and then moved, so that no reader finds it half written."""
+    def write_whole(self, folder: str, location: str, content: bytes, overwrite: bool = False) -> None:
+        """Written in the folder and then moved, so that no reader finds it half written."""
         self.lock.check()
-        self.files.write(scratch := f"{self.runs}/{run}/{SCRATCH}", io.BytesIO(content))
-        self.files.move(scratch, location)
+        self.files.write(scratch := f"{folder}/{SCRATCH}", io.BytesIO(content))
+        (self.files.replace if overwrite else self.files.move)(scratch, location)
+
+    def restore_manifest(self, state: RunState) -> None:
+        """From the last commit, if a kill fell between deleting a manifest and moving its successor in."""
+        folder = f"{self.runs}/{state.run}"
+        if all(entry.name != MANIFEST for entry in self.files.children(folder)):
+            self.write_whole(folder, f"{folder}/{MANIFEST}", state.to_bytes())
 
     def point_to(self, run: str) -> None:
         number = max(map(int, pointers(self.files, self.out)), default=0) + 1
-        self.write_whole(run, f"{self.out}/{POINTERS}/{number:06d}", f"{run}\n".encode())
+        self.write_whole(f"{self.runs}/{run}", f"{self.out}/{POINTERS}/{number:06d}", f"{run}\n".encode())
 
     def _run_before_current(self) -> str | None:
         order = list(self.published().values())
@@ -139,6 +155,14 @@ class Store:
                 self.files.delete(f"{self.out}/{POINTERS}/{pointer}")
         for name in runs:
             self.prune(name, shared)
+
+    def delete_unlisted(self) -> None:
+        """Every file of aspectlex's that is no part of a finished run."""
+        self.lock.check()
+        runs = [state for state in map(self.state, self.names()) if state and state.is_finished]
+        kept = {path for run in runs for path in (*run.listed_files, *(f"{run.run}/{n}" for n in BESIDE_TABLES))}
+        for name in self.names():
+            self.prune(name, kept)
 
     def expire(self, keep_runs: int) -> None:
         """All but the runs that were current last, and those to which their lexicons are pinned."""

@@ -20,6 +20,8 @@ CORPUS, WORK, ADDED = "corpus", "work", "added"
 INTERNAL_TABLES = (CORPUS, "overview", "products")
 """Part of a run, as the published `TABLES` are, but for aspectlex alone."""
 MODEL_PATHS = [f"{MODEL}/{name}" for name in MODEL_FILES]
+BESIDE_TABLES = (MANIFEST, REPORT, *MODEL_PATHS)
+"""A finished run's files that no manifest lists."""
 RUN_NAME = re.compile(r"\d{8}T\d{6}Z-[0-9a-f]{8}")
 
 
@@ -27,7 +29,11 @@ def table_folder(table: str, is_addition: bool = False) -> str:
     """A declared table's folder holds all of it, so a night's additions go elsewhere. Any other table is a cache."""
     if is_addition:
         return f"{ADDED}/{table}"
-    return table if table in (*TABLES, *INTERNAL_TABLES) else f"{WORK}/{table}"
+    return f"{WORK}/{table}" if is_cache(table) else table
+
+
+def is_cache(table: str) -> bool:
+    return table not in (*TABLES, *INTERNAL_TABLES)
 
 
 def _any_of(*names: str) -> str:

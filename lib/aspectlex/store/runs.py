@@ -79,8 +79,8 @@ class Run:
             self.files = file_system(self.location)
             if found := pointers(self.files, self.location):
                 self.location += f"/{RUNS}/{pointed_at(self.location, found[-1])}"
-            self.is_pinned = not found
-            """Whether this very run was asked for, and not whichever is current."""
+            self.pinned_as = None if found else self.location
+            """The location by which this very run was asked for, and not whichever is current."""
             manifest = f"{self.location}/{MANIFEST}"
             self.state = state or read_state(read_bytes(manifest), manifest, is_manifest=True)
         except (FileNotFoundError, NotADirectoryError) as error:

@@ -81,6 +81,12 @@ class RunState(_Record):
     """As the release that wrote the run knew them, without passwords."""
     read_under: str = ""
     """The fingerprint of the settings that all stages must share."""
+    sources: list[str] = []
+    """Every file or folder that was named, as an absolute location."""
+    input_stamps: list[str] = []
+    """Of the files that made the corpus: the last whole input's, and each appended night's."""
+    overrides: dict[str, Any] | None = None
+    """As given, tonight or earlier. The first release kept them only in the model."""
     appended: bool = False
     frozen_from: str | None = None
     pinned: str | None = None
@@ -93,6 +99,7 @@ class RunState(_Record):
     counts: Counts = Counts()
     columns: dict[str, int] = {}
     conventions: Conventions | None = None
+    unmatched_overrides: list[str] = []
     names_products: bool = False
     lexicons: list[LexiconState] = []
     topic_changes: list[TopicChange] = []

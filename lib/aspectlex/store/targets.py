@@ -8,7 +8,7 @@ from functools import cached_property
 
 from aspectlex.base.errors import UserError
 from aspectlex.base.locations import absolute, file_system, is_local
-from aspectlex.reading.files import input_files
+from aspectlex.reading.inputs import input_files
 from aspectlex.store.folder import Store
 from aspectlex.store.layout import MANIFEST, MODEL, POINTERS, RUN_NAME, RUNS, STORE_FOLDERS
 
@@ -62,7 +62,7 @@ class Targets:
             with contextlib.suppress(OSError, UserError):  # the command will say what is wrong with it
                 store = Store(_store_of(_real(location)))
                 for state in filter(None, map(store.state, store.names())):
-                    found += state.inputs
+                    found += state.sources or state.inputs
         return list(dict.fromkeys(found))
 
     def _is_inside_store(self, target: str) -> bool:
