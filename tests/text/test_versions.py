@@ -9,7 +9,7 @@ from aspectlex.text.languages import LANGUAGES, language_named
 from aspectlex.text.parsing import parse
 
 # When this fails, stored parses are out of date: raise the language's `parse_version`, and record it here.
-RECORDED = {("en", 1): "9f8f6915d993d0d7", ("zh", 1): "ed364da2bf073f47"}
+RECORDED = {("en", 2): "49408785fc6262f5", ("zh", 2): "9f0335c55e98a9e2"}
 TEXTS = {
     "en": [
         "The hinges are sturdy, but the lid isn&#39;t tight enough.Cons: weight<br>It leaked after 2 weeks :(",

@@ -1,5 +1,6 @@
 """Apply a learnt model to reviews. Needs no Spark and no JVM."""
 
+import copy
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
@@ -33,17 +34,23 @@ class Annotator:
         self, model: Model, settings: Settings, products: Sequence[Product] = (), domain: str | None = None
     ) -> None:
         self._model, self._settings, self._domain = model, settings, choose_domain(model, domain)
-        self._products, self.catalogue = dict.fromkeys(products), model.catalogue(products)
-        self._widened: tuple[list[Product], Annotator] = [], self
-        self._find = MentionFinder(self.catalogue, Aligner.load(settings.alignment))
+        self._aligner = Aligner.load(settings.alignment)
+        self._know(products)
+
+    def _know(self, products: Sequence[Product]) -> None:
+        self._products, self.catalogue = dict.fromkeys(products), self._model.catalogue(products)
+        self._find = MentionFinder(self.catalogue, self._aligner)
+        self._widened: tuple[list[Product], Annotator | None] = [], None
 
     def knowing(self, products: Iterable[Product]) -> Annotator:
         """With these after its own products. The last is kept, since rows often come an item at a time."""
         if not (new := [product for product in products if product not in self._products]):
             return self
         if (widened := self._widened)[0] != new:
-            widened = self._widened = new, Annotator(self._model, self._settings, [*self._products, *new], self._domain)
-        return widened[1]
+            other = copy.copy(self)
+            other._know([*self._products, *new])
+            widened = self._widened = new, other
+        return widened[1] or self
 
     def annotate_parsed(self, reviews: pa.RecordBatch) -> list[dict[str, Any]]:
         """The `polarity` and `mentions` of each row, which has the columns of its parse."""

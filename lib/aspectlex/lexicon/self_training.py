@@ -23,7 +23,7 @@ class TokenFeatures:
         previous = shifted(hashes, 1) * ~parses.has(Mark.OPENS_SENTENCE)
         self.words = (hashes + negated * np.uint32(977)) & (BUCKETS - 1)
         self.word_pairs = (previous * np.uint32(2654435761) + hashes * np.uint32(40503) + np.uint32(1)) >> 12
-        self.votes = votes(parses, verdict_words(language), negated)
+        self.votes = votes(parses, verdict_words(language), negated) - parses.has(Mark.BARE_CON)
         negators = parses.has(Mark.NEGATOR)
         self._voters = np.flatnonzero(negators | (self.votes != 0))
         # Complaints use fewer listed words than praise does, and more negation.

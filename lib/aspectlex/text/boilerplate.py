@@ -9,11 +9,13 @@ import tomllib
 from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from aspectlex.text.languages import LANGUAGES
+from aspectlex.text.wordlists import words
 
 _OPENS_SENTENCE = r"(?:^|(?<=[\n.!?…。！？>|])|(?<=  ))[ \t]*+"
 _NOT_IN_A_WORD = r"(?:(?<![A-Za-z])|(?-i:(?<=[a-z])(?=[A-Z][a-z])))"
@@ -23,14 +25,20 @@ _LEAST_SCREENED = 50
 
 
 @cache
-def _patterns() -> list[dict[str, list[str]]]:
-    return [
-        tomllib.loads((files("aspectlex.text") / code / "boilerplate.toml").read_text("utf-8")) for code in LANGUAGES
-    ]
+def _patterns() -> dict[str, Any]:
+    folder = files("aspectlex.text")
+    return {code: tomllib.loads((folder / code / "boilerplate.toml").read_text("utf-8")) for code in LANGUAGES}
+
+
+@cache
+def listed_words(code: str, kind: str) -> frozenset[str]:
+    return words(_patterns()[code]["words"][kind])
 
 
 def _any(*kinds: str) -> str:
-    return f"(?:{'|'.join(pattern for language in _patterns() for kind in kinds for pattern in language[kind])})"
+    return (
+        f"(?:{'|'.join(pattern for language in _patterns().values() for kind in kinds for pattern in language[kind])})"
+    )
 
 
 def _compiled(pattern: str) -> re.Pattern[str]:

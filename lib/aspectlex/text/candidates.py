@@ -47,6 +47,7 @@ class Mark:
     AND: Final = 16
     BUT: Final = 32
     NEGATOR: Final = 64
+    BARE_CON: Final = 128  # opens a phrase that is only listed as a con, and that no listed pro makes up for
 
 
 NO_FEATURE = -1

@@ -8,7 +8,7 @@ from aspectlex.base.settings import ParseSettings
 from aspectlex.text.extractor.network import shipped_files
 from aspectlex.text.languages import LANGUAGES, language_named
 
-_LIBRARIES = ("onnxruntime",)
+_LIBRARIES = ("onnxruntime", "ftfy")
 
 
 @cache

@@ -11,7 +11,7 @@ from aspectlex.text.wordlists import words
 
 class English(Language):
     code = "en"
-    parse_version = 1
+    parse_version = 2
     marked_words = grammar.MARKED_WORDS
     cue_words = grammar.CUE_WORDS
     absences = words("no without zero lack lack_of lacking lacking_in missing miss absence_of")

@@ -9,7 +9,7 @@ from aspectlex.text.zh.script import HAN, simplified
 
 class Chinese(Language):
     code = "zh"
-    parse_version = 1
+    parse_version = 2
     script = HAN
     libraries = ("rjieba", "opencc")
     marked_words = grammar.MARKED_WORDS
