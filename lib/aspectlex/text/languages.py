@@ -11,8 +11,7 @@ from typing import ClassVar, Protocol
 from aspectlex.base.arrays import Array
 from aspectlex.base.settings import ParseSettings
 from aspectlex.text.candidates import Analysis
-from aspectlex.text.extractor.units import UnitSpelling
-from aspectlex.text.tokens import Tokens, Vocabulary
+from aspectlex.text.tokens import Tokens, UnitSpelling, Vocabulary
 
 LANGUAGES = tuple(
     sorted(folder.name for folder in files("aspectlex.text").iterdir() if (folder / "opinion_words.toml").is_file())

@@ -35,6 +35,18 @@ class Spelling(NamedTuple):
     """Characters of the piece that come before the token."""
 
 
+class UnitSpelling(NamedTuple):
+    """What the network is told of a token, or of one of its characters, wherever it stands."""
+
+    text: str
+    word: str
+    loose_word: str
+    """A key that misspellings of the word share with it, for when the network does not know the word itself."""
+    character: str
+    hints: tuple[str, str, str, str]
+    """Affixes, shape and the like, which stand in for an unknown word."""
+
+
 def word_hash(word: str) -> int:
     return zlib.crc32(word.encode())
 

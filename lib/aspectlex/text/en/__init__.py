@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from aspectlex.base.settings import FAST_PARSER, ParseSettings
 from aspectlex.text.en import forms, grammar, spelling, tokenizer
-from aspectlex.text.extractor.units import UnitSpelling
 from aspectlex.text.languages import Analyser, Language, Tokenizer
+from aspectlex.text.tokens import UnitSpelling
 from aspectlex.text.wordlists import words
 
 

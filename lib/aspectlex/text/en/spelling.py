@@ -4,7 +4,7 @@ import re
 import string
 
 from aspectlex.text.en.tokenizer import plain
-from aspectlex.text.extractor.units import UnitSpelling
+from aspectlex.text.tokens import UnitSpelling
 
 _SHAPE = str.maketrans(string.ascii_letters + string.digits, "x" * 26 + "X" * 26 + "d" * 10)
 _RUN = re.compile(r"(.)\1+")

@@ -2,26 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
 from aspectlex.base.arrays import Array, bounds_of, put_rows, row_of
-from aspectlex.text.tokens import Column, Tokens, Vocabulary, word_hash
+from aspectlex.text.tokens import Column, Tokens, UnitSpelling, Vocabulary, word_hash
 
 HINTS = 4
-
-
-class UnitSpelling(NamedTuple):
-    """What the network is told of a unit, wherever it stands."""
-
-    text: str
-    word: str
-    loose_word: str
-    """A key that misspellings of the word share with it, for when the network does not know the word itself."""
-    character: str
-    hints: tuple[str, str, str, str]
-    """Affixes, shape and the like, which stand in for an unknown word."""
 
 
 def keys_of(spellings: list[UnitSpelling]) -> Array:

@@ -1,8 +1,8 @@
 """Chinese. Its segmenter loads on first use, since that takes a while."""
 
 from aspectlex.base.settings import ParseSettings
-from aspectlex.text.extractor.units import UnitSpelling
 from aspectlex.text.languages import Analyser, Language, SeedClassifier, Tokenizer
+from aspectlex.text.tokens import UnitSpelling
 from aspectlex.text.zh import forms, grammar, seed_classifier
 from aspectlex.text.zh.script import HAN, simplified
 

@@ -2,7 +2,7 @@
 
 import rjieba
 
-from aspectlex.text.extractor.units import UnitSpelling
+from aspectlex.text.tokens import UnitSpelling
 from aspectlex.text.zh.script import HAN
 
 
