@@ -23,6 +23,8 @@ UNTOUCHED = [
     "Response from the owner was rude.",
     "I bought it to read more",
     "The screen is good: bright and sharp.",
+    "Good - but slow",
+    "Bad\nNever again",
     "Nothing works",
     "No complaints",
     "The café’s crème brûlée à la mode",
@@ -70,7 +72,7 @@ def test_repaired_text_knows_its_places():
 
 
 def test_a_section_ends_at_the_next_heading_or_a_closing_remark():
-    [review] = cleaned(["Fine. PROS - size, weight\nThe bad: noise. Overall a good buy"])
+    [review] = cleaned(["Fine. PROS - size, weight\nNot so good things: noise. Overall a good buy"])
     assert [(review.text[a:b].strip(), side) for a, b, side in review.sections] == [("size, weight", 1), ("noise.", -1)]
 
 

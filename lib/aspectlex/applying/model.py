@@ -1,7 +1,7 @@
 """All that a run learnt, in the form that applies it to reviews."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -138,12 +138,21 @@ class Model:
         )
 
     def with_overrides(self, overrides: Overrides, keys: Iterable[LexiconKey] = ()) -> Model:
-        """`keys` get a lexicon, if they lack one, to hold the fixed pairs."""
+        """`keys` get a lexicon, if they lack one, to hold the fixed pairs. It stays if it has no pair at all."""
         lexicons = {
             key: Lexicon(key[0], overrides.rules(key[1]).applied(self.lexicon(key).nodes))
             for key in sorted({*self.lexicons, *keys})
         }
-        return replace(self, lexicons={k: v for k, v in lexicons.items() if len(v.nodes)}, overrides=overrides)
+        return replace(self, lexicons=lexicons, overrides=overrides)
+
+    def with_lexicons(self, keys: Iterable[Sequence[str]]) -> Model:
+        """A domain that was too small to give any pair is still one of the model's."""
+        empty = {
+            (language, domain): Lexicon(language)
+            for language, domain in keys
+            if (language, domain) not in self.lexicons
+        }
+        return replace(self, lexicons=self.lexicons | empty)
 
     def lexicon(self, key: LexiconKey) -> Lexicon:
         """The general word list stands in for a lexicon that was never learnt."""
@@ -164,6 +173,7 @@ class Model:
 
     def to_files(self) -> dict[str, bytes]:
         names = {
+            "lexicons": sorted(self.lexicons),
             "name_words": sorted(self.name_words),
             "item_titles": self.item_titles,
             "frame_source": self.frame_source,
@@ -191,4 +201,4 @@ class Model:
             topics,
             frame,
             names.get("frame_source", ""),
-        )
+        ).with_lexicons(names.get("lexicons", []))

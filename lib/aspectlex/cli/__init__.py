@@ -7,6 +7,7 @@ import traceback
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from importlib import import_module
+from typing import Any
 
 from aspectlex.base.errors import UNEXPECTED, UserError
 from aspectlex.base.passwords import redacted, without_passwords
@@ -33,14 +34,19 @@ COMMANDS = {
 }
 
 
+class _Parser(ArgumentParser):
+    """It takes no shortened option, whose meaning would change whenever an option is added. Subcommands inherit it."""
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, allow_abbrev=False, **options)
+
+
 def parsed_arguments(arguments: Sequence[str] | None) -> Namespace:
     arguments = sys.argv[1:] if arguments is None else arguments
-    summary = "Learn what reviews say about which part of which product."
-    # A shortened option would change its meaning whenever an option is added.
-    parser = ArgumentParser("aspectlex", description=summary, allow_abbrev=False)
+    parser = _Parser("aspectlex", description="Learn what reviews say about which part of which product.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for name, purpose in COMMANDS.items():
-        command = commands.add_parser(name, help=purpose, description=purpose, allow_abbrev=False)
+        command = commands.add_parser(name, help=purpose, description=purpose)
         if name in arguments[:1]:
             module = import_module(f"aspectlex.cli.{name.replace('-', '_')}")
             module.add_arguments(command)

@@ -151,4 +151,4 @@ class Run:
 
     @cached_property
     def model(self) -> Model:
-        return read_model(self.location)
+        return read_model(self.location).with_lexicons(lexicon.key for lexicon in self.state.lexicons)

@@ -17,7 +17,7 @@ import pyarrow.compute as pc
 from aspectlex.text.languages import LANGUAGES
 from aspectlex.text.wordlists import words
 
-_OPENS_SENTENCE = r"(?:^|(?<=[\n.!?…。！？>|])|(?<=  ))[ \t]*+"
+_OPENS_SENTENCE = r"(?:^|(?<=[\n.!?…。！？>|])|(?<=  ))[ \t]{0,4}"
 _NOT_IN_A_WORD = r"(?:(?<![A-Za-z])|(?-i:(?<=[a-z])(?=[A-Z][a-z])))"
 _PAUSE = r"[\s.!?,;:…。！？，；：、~*_/()（）\[\]【】\"'-]"
 _LEAST_SCREENED = 50

@@ -80,8 +80,10 @@ def _headings(text: str) -> Iterator[tuple[Span, int]]:
     """ "The only cons: …" is one, but "the screen is good: …" and "pros - and cons" are not."""
     for found in boilerplate().heading.finditer(text):
         name, has_colon = found["pros"] or found["cons"] or "", found["close"].strip(" *").startswith(tuple(":：]】"))
-        is_sure = has_colon and not boilerplate().ordinary_word.fullmatch(name)
-        if is_sure or boilerplate().opens_sentence.search(text[max(found.start() - 10, 0) : found.start()]):
+        is_ordinary = boilerplate().ordinary_word.fullmatch(name)
+        opens_sentence = boilerplate().opens_sentence.search(text[max(found.start() - 10, 0) : found.start()])
+        # "Good - but slow" opens with a verdict, whereas "The good - " can only be a heading.
+        if (opens_sentence and (has_colon or " " in name)) if is_ordinary else (opens_sentence or has_colon):
             yield found.span(), PROS if found["pros"] else CONS if found["cons"] else NO_SIDE
 
 
