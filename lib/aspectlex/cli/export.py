@@ -90,6 +90,9 @@ def _reviews(run: Run, args: Namespace) -> str:
     from aspectlex.reading.account import listing
     from aspectlex.reading.local import LocalReviews
     from aspectlex.reading.products import products_named_by, read_products
+    from aspectlex.text.parses import PARSE_SCHEMA
+    from aspectlex.text.parsing import with_parse_columns
+    from aspectlex.text.versions import parser_fingerprints
 
     settings, chosen = load_settings(args.config, args.set, run.inherited_settings()), FORMATS[args.format]
     lines: list[str] = []
@@ -103,6 +106,8 @@ def _reviews(run: Run, args: Namespace) -> str:
     else:
         annotator = Annotator(run.model, settings, products, args.domain)
         stored = (_in_domain(batch, args.domain) for batch in run.batches(CORPUS, rows=4000))
+        if run.state.parsers != parser_fingerprints(settings.parse):  # another release's parses cannot be read
+            stored = (with_parse_columns(rows.drop_columns(PARSE_SCHEMA.names), settings.parse) for rows in stored)
         annotated = ((rows, annotator.annotate_parsed(rows)) for rows in stored)
     spool = Spool()
     with closing(spool.database):

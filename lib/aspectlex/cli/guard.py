@@ -12,7 +12,23 @@ from aspectlex.base.replacing import STANDARD_OUTPUT, descriptor_of, target_chec
 
 _WRITTEN = ("to", "summary", "plot")
 _STORES = ("out", "run", "later", "lexicon")
-_WORDS = ("format", "table", "domain", "split", "stage", "by", "where", "publish", "master", "conf")
+_WORDS = (
+    "format",
+    "table",
+    "domain",
+    "split",
+    "stage",
+    "by",
+    "where",
+    "publish",
+    "master",
+    "conf",
+    "topic",
+    "point",
+    "product",
+    "polarity",
+    "language",
+)
 """These name no file. Any other argument is taken to, so that a new one is safe by default."""
 
 

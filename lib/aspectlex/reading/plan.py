@@ -14,7 +14,7 @@ from aspectlex.base.settings import InputSettings
 from aspectlex.reading import values
 from aspectlex.reading.columns import TEXT_FIELDS, Findings, could_be_text, given_columns, named_fields, unclaimed
 from aspectlex.reading.names import plain_name
-from aspectlex.reading.prose import findings_of
+from aspectlex.reading.prose import Content, findings_of
 from aspectlex.reading.survey import FileSurvey, Survey
 
 _RATINGS_THAT_SHOW_A_SCALE = 30
@@ -36,6 +36,8 @@ class Plan:
     appends: bool = False
     lacks_ids: bool = False
     """Whether any row has no id of its own."""
+    groupings: list[str] = field(default_factory=list)
+    """The spare columns that reviews could be counted by."""
 
     def check_kept_columns(self, settings: InputSettings) -> None:
         """A night may lack one: it may hold nothing but ids."""
@@ -121,6 +123,14 @@ def _conventions(survey: Survey, plans: dict[str, FilePlan], earlier: Convention
     )
 
 
+def _groupings(survey: Survey) -> list[str]:
+    contents: dict[str, Content] = defaultdict(Content)
+    for columns in survey.contents.values():
+        for name, content in columns.items():
+            contents[name] += content
+    return sorted(name for name, content in contents.items() if content.sorts_into_groups)
+
+
 def plan_of(survey: Survey, settings: InputSettings, stored: Conventions | None = None) -> Plan:
     """`stored` is given for an appended night. A file that would be misread is refused."""
     earlier, appends, plans = stored or Conventions(), stored is not None, {}
@@ -137,4 +147,4 @@ def plan_of(survey: Survey, settings: InputSettings, stored: Conventions | None 
         plans[name] = FilePlan(found, settings.rating_scale or scales[name], day_first)
     names = list({name: None for file in survey.files.values() for name in file.names})
     lacks_ids = any(file.lacks_ids for file in survey.files.values())
-    return Plan(plans, names, _conventions(survey, plans, earlier), appends, lacks_ids)
+    return Plan(plans, names, _conventions(survey, plans, earlier), appends, lacks_ids, _groupings(survey))

@@ -23,6 +23,7 @@ _FREE_SHARE = 0.2
 _SKETCH_SIZE = 64
 _LONGEST_HEADLINE = 80
 _REPETITION = 3
+_LEAST_GROUP = 10
 
 
 def _is_sentence(value: str) -> bool:
@@ -30,6 +31,10 @@ def _is_sentence(value: str) -> bool:
     if value.count(" ") >= 2 and len(_SMALL_WORD.findall(value, 0, 120)) >= 2:
         return True
     return not value.isascii() and bool(_HAN_RUN.search(value))
+
+
+def _distinct(least_hashes: list[int]) -> float:
+    return (_SKETCH_SIZE - 1) * 2**32 / least_hashes[-1] if len(least_hashes) == _SKETCH_SIZE else len(least_hashes)
 
 
 @dataclass
@@ -42,6 +47,8 @@ class Content:
     characters: int = 0
     least_hashes: list[int] = field(default_factory=list)
     """Of its sentences. They tell how many are distinct."""
+    value_hashes: list[int] = field(default_factory=list)
+    """The same of its values, whether words or numbers."""
 
     @classmethod
     def of(cls, values: Sequence[Any]) -> Content:
@@ -49,6 +56,7 @@ class Content:
         others = sum(
             isinstance(value, int | list | dict) or (type(value) is float and value == value) for value in values
         )
+        numbers = {value for value in values if isinstance(value, int | float) and value == value}
         worded = list(filter(_WORDS.match, texts))
         sentences = list(filter(_is_sentence, worded))
         hashes = {zlib.crc32(sentence.encode(errors="replace")) for sentence in sentences}
@@ -58,6 +66,7 @@ class Content:
             sum(map(texts.__getitem__, sentences)),
             sum(len(text) * texts[text] for text in worded),
             sorted(hashes)[:_SKETCH_SIZE],
+            sorted({zlib.crc32(str(value).encode(errors="replace")) for value in (*texts, *numbers)})[:_SKETCH_SIZE],
         )
 
     def __add__(self, other: Content) -> Content:
@@ -67,6 +76,7 @@ class Content:
             self.sentences + other.sentences,
             self.characters + other.characters,
             sorted({*self.least_hashes, *other.least_hashes})[:_SKETCH_SIZE],
+            sorted({*self.value_hashes, *other.value_hashes})[:_SKETCH_SIZE],
         )
 
     @property
@@ -84,10 +94,12 @@ class Content:
     @property
     def variety(self) -> float:
         """The share of its sentences that are distinct."""
-        distinct: float = len(self.least_hashes)
-        if distinct == _SKETCH_SIZE:
-            distinct = (_SKETCH_SIZE - 1) * 2**32 / self.least_hashes[-1]
-        return distinct / max(self.sentences, 1)
+        return _distinct(self.least_hashes) / max(self.sentences, 1)
+
+    @property
+    def sorts_into_groups(self) -> bool:
+        """Whether it has several values, each shared by many rows, as a version or a store has."""
+        return not self.is_free_text and 2 <= _distinct(self.value_hashes) <= self.filled / _LEAST_GROUP
 
 
 def columns_to_judge(names: Sequence[str], settings: InputSettings) -> list[str]:

@@ -37,12 +37,17 @@ _MOST_MAPPINGS = 1000
 Row = dict[str, Any]
 
 
-def ingested_schema(settings: InputSettings) -> pa.Schema:
+def can_be_kept(name: str) -> bool:
     taken = {"parser", *INGESTED.names, *PARSE_SCHEMA.names, *published("mentions").names, *published("reviews").names}
-    for name in settings.keep_columns:
-        if name.lower() in taken or not name.isidentifier() or name.startswith("_"):
-            raise UserError(f"setting input.keep_columns: {name!r} is an output column's name, or not a plain name")
-        taken.add(name.lower())
+    return name.lower() not in taken and name.isidentifier() and not name.startswith("_")
+
+
+def ingested_schema(settings: InputSettings) -> pa.Schema:
+    for place, name in enumerate(settings.keep_columns):
+        if not can_be_kept(name) or name.lower() in map(str.lower, settings.keep_columns[:place]):
+            raise UserError(
+                f"setting input.keep_columns, or --by: {name!r} is an output column's name, or not a plain name"
+            )
     if unknown := settings.columns.keys() - set(FIELDS):
         raise UserError(f"unknown setting input.columns.{min(unknown)}: the fields are {', '.join(FIELDS)}")
     return with_kept(INGESTED, settings.keep_columns)

@@ -32,6 +32,7 @@ from aspectlex.store.layout import CORPUS, is_cache
 from aspectlex.store.runs import Run
 from aspectlex.store.saved import product_table
 from aspectlex.store.state import RunState
+from aspectlex.topics.erasing import Eraser, wording_of
 
 _IDS = pa.schema({name: pa.string() for name in ("review_id", "user_id", "row")})
 _REVIEW_TABLES = (CORPUS, "reviews", "mentions")
@@ -111,6 +112,22 @@ def _without_own_names(job: Job, forgotten: Forgotten) -> Model:
     return replace(model, name_words=model.name_words - own, item_titles=titles)
 
 
+def _erase_from_topics(job: Job, eraser: Eraser) -> None:
+    """Other people's mentions may bear a name that goes."""
+    model = job.model
+    left = {key: eraser.topics_left(topics) for key, topics in model.topics.items()}
+    job.model = replace(model, topics=left, frame=eraser.frame_left())
+    job.draft.update(topic_changes=[change for change in job.state.topic_changes if eraser.stays(change.topic)])
+    topic, point = F.col("topic"), F.col("point")
+    names = {name for topics in model.topics.values() for name in topics.names if name and not eraser.stays(name)}
+    points = {name for own in model.topics.values() for name in own.point_names if name and not eraser.stays(name)}
+    for name in sorted(names):
+        topic = F.when(F.col("topic") == name, eraser.topic_name(name)).otherwise(topic)
+    if names or points:
+        point = F.when(topic.isNotNull() & ~point.isin(sorted(points)), point)
+        job.tables.write("mentions", job.read("mentions").withColumns({"topic": topic, "point": point}))
+
+
 def _count_reviews(job: Job) -> None:
     sizes = {(row[0], row[1]): row[2] for row in job.read(CORPUS).groupBy(*LEXICON).count().collect()}
     job.draft.count(corpus=sum(sizes.values()))
@@ -122,10 +139,13 @@ def _rewrite(spark: SparkSession, store: Store, state: RunState, holding: set[st
     settings, products = load_settings(base=state.settings), Run(draft.location, state).given_products()
     with ExitStack() as cleanup:
         job = Job(spark, Request([], store.out, settings, products), draft, Progress(quiet=True), cleanup)
-        # These two compare their rows with everyone else's, so they come before the rows go.
+        # These compare their rows with everyone else's, so they come before the rows go.
         job.model = _without_own_pairs(job, forgotten)
         job.model = _without_own_names(job, forgotten)
+        wording = wording_of(job.model.topics.values(), job.model.frame)
+        eraser = Eraser(forgetting.own_phrases(job.read(CORPUS), forgotten, wording), job.model.frame)
         _drop_rows(job, holding, forgotten)
+        _erase_from_topics(job, eraser)
         draft.drop_tables("lexicon", *filter(is_cache, state.files))
         draft.update(steps={}, corpus="", given_products=len(products))
         _count_reviews(job)

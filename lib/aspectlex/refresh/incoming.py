@@ -8,9 +8,11 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from aspectlex.base.conventions import Conventions
+from aspectlex.base.cuts import column_name
 from aspectlex.base.fingerprints import fingerprint
+from aspectlex.base.terminal import printable
 from aspectlex.reading.inputs import input_files
-from aspectlex.reading.reviews import ingested_schema
+from aspectlex.reading.reviews import can_be_kept, ingested_schema
 from aspectlex.refresh.job import Job
 from aspectlex.spark import forgetting, ingest, nights, parse, sources
 from aspectlex.spark.frames import used
@@ -20,6 +22,7 @@ from aspectlex.store.forgotten import Forgotten, Requests
 
 _TABLE = "incoming"
 _ROWS_PER_FILE = 25_000
+_CUTS_SUGGESTED = 15
 _INPUTS_REMEMBERED = 400
 
 
@@ -74,12 +77,20 @@ def _weigh(job: Job, incoming: Incoming, stored: DataFrame, may_renumber: bool) 
     job.draft.count(added=counts[nights.ADDED], replaced=counts[nights.REPLACED], deleted=counts[nights.DELETED])
 
 
+def _suggest_cuts(job: Job, groupings: list[str]) -> None:
+    used = {column_name(name) for name in (*job.settings.cuts.by, job.settings.input.domain_column or "")}
+    spare = [name for name in groupings if column_name(name) not in used and can_be_kept(column_name(name))]
+    if spare and job.request.tell:
+        job.request.tell(printable(f"Columns that would serve as --by: {', '.join(spare[:_CUTS_SUGGESTED])}"))
+
+
 def read_input(job: Job, stored: DataFrame | None) -> Incoming:
     """`stored` is the corpus that an appended night changes."""
     base = job.draft.base if stored is not None else None
     incoming = Incoming(job, Requests(job.draft.store).all())
     earlier = (base.conventions or Conventions.described_in(base.columns)) if base else None
     rows, plan = sources.ingested(job.spark, job.request.inputs, job.settings.input, earlier)
+    _suggest_cuts(job, plan.groupings)
     stamp, stamps = _stamp(job), base.input_stamps if base else []
     remembered = [*stamps, stamp][-_INPUTS_REMEMBERED:] if stamp else stamps
     job.draft.update(conventions=plan.conventions, input_stamps=remembered)

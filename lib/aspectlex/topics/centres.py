@@ -1,6 +1,7 @@
-"""From a frame's phrases to a centre for each topic. A mention goes to the nearest, if that is near enough."""
+"""From a frame's phrases to the places that its topics hold. A mention goes to the nearest, if that is near enough."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,31 +10,45 @@ from aspectlex.topics.sample import Sample
 from aspectlex.topics.vectors import cosines, group_sums, rounded, unit
 
 NOWHERE = -1
-_LEAST_FIT = 0.3
-_SEED_FIT = 0.5
-_ROUNDS = 2
-_ANCHOR = 0.5
+LEAST_FIT = 0.35
+_SEED_FIT = 0.55
+_SEED_PULL, _MEMBER_PULL = 0.4, 0.5
+_ROWS_AT_ONCE = 4096
 
 
-def nearest(vectors: Array, centres: Array, least: float | None = None) -> tuple[Array, Array]:
-    """Each vector's centre, or `NOWHERE`, and its cosine with the nearest."""
-    if not len(centres):
-        return np.full(len(vectors), NOWHERE), np.zeros(len(vectors), np.float32)
-    fits = cosines(vectors, centres)
-    best = fits.argmax(axis=1)
-    fit = fits[np.arange(len(best)), best]
-    return np.where(fit >= (_LEAST_FIT if least is None else least), best, NOWHERE), fit
+def nearest(vectors: Array, places: Array, least: float) -> tuple[Array, Array]:
+    """Each vector's nearest place, or `NOWHERE` if their cosine is under `least`; and that cosine."""
+    best, fit = np.full(len(vectors), NOWHERE), np.zeros(len(vectors), np.float32)
+    for start in range(0, len(vectors) if len(places) else 0, _ROWS_AT_ONCE):
+        rows = slice(start, start + _ROWS_AT_ONCE)
+        fits = cosines(vectors[rows], places)
+        best[rows] = fits.argmax(axis=1)
+        fit[rows] = fits[np.arange(len(fits)), best[rows]]
+    return np.where(fit >= least, best, NOWHERE), fit
 
 
-def fit_centres(sample: Sample, topics: Sequence[Sequence[str]]) -> Array:
-    """The phrases label the mentions that are close to them. Those move the centre, and the phrases hold it."""
-    phrases = rounded(sample.space.of_phrases([phrase for own in topics for phrase in own]))
-    topic_of_phrase = row_of(bounds_of(map(len, topics)))
-    anchors = unit(group_sums(phrases, topic_of_phrase, len(topics)))
-    phrase, fit = nearest(sample.vectors, phrases, _SEED_FIT)
-    labels = np.append(topic_of_phrase, NOWHERE)[phrase]
-    for _ in range(_ROUNDS):
-        members = unit(group_sums(sample.vectors, labels, len(topics), sample.weights * fit))
-        centres = rounded(members + _ANCHOR * anchors)
-        labels, fit = nearest(sample.vectors, centres, _SEED_FIT)
-    return centres
+class Centres(NamedTuple):
+    """A topic is wider than one centre can hold ("seams", "zipper"), so each of its phrases has a place of its own."""
+
+    places: Array
+    topic_of_place: Array
+    middles: Array
+    """One for each topic."""
+
+    def topics_of(self, vectors: Array) -> tuple[Array, Array]:
+        """Each vector's topic, or `NOWHERE`, and how well it fits the nearest."""
+        place, fit = nearest(vectors, self.places, LEAST_FIT)
+        return np.append(self.topic_of_place, [NOWHERE])[place], fit
+
+
+def fit_centres(sample: Sample, topics: Sequence[Sequence[str]]) -> Centres:
+    """Each phrase moves towards the mentions that are close to it, and halfway to the middle of its topic."""
+    phrases = unit(sample.space.of_phrases([phrase for own in topics for phrase in own]))
+    topic_of = row_of(bounds_of(map(len, topics)))
+    phrases, topic_of = phrases[phrases.any(axis=1)], topic_of[phrases.any(axis=1)]
+    anchors = unit(group_sums(phrases, topic_of, len(topics)))
+    phrase_of, fit = nearest(sample.vectors, rounded(phrases + _SEED_PULL * anchors[topic_of]), _SEED_FIT)
+    members = group_sums(sample.vectors, phrase_of, len(phrases), sample.weights * fit)
+    middles = unit(unit(group_sums(members, topic_of, len(topics))) + anchors)
+    places = unit(phrases + _MEMBER_PULL * unit(members)) + middles[topic_of]
+    return Centres(rounded(places), topic_of, rounded(middles))

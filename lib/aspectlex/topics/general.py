@@ -20,6 +20,8 @@ from aspectlex.topics.vectors import group_sums, places, unit
 
 WORD = 64
 """The length of a word of full weight."""
+_WORD = re.compile(r"\b(?<!')[^\W\d]{3,}\b(?!')")
+_PLAIN = re.compile(r"(?:[a-z ]|\((?:time|number)\))*")
 _LEAST_SHARED, _LONGEST_ENDING = 5, 4
 
 
@@ -37,8 +39,13 @@ class GeneralWords:
         listed = tomllib.loads((folder / "topic_words.toml").read_text("utf-8"))
         self.language, self.space, self.both, self.denied = language, listed["space"], listed["both"], listed["denied"]
         self.synonym_likeness: float = listed["synonym_likeness"]
+        self.in_general: dict[str, str] = listed["in_general"]
+        self.longest_name: int = listed["longest_name"]
         self.lead_in = re.compile(listed["lead_in"])
-        self.fillers, self.pointers = words(listed["fillers"]), hashes_of(language_named(language).pointers)
+        self.fillers, self.pointers = (
+            words(listed["fillers"]),
+            hashes_of([*language_named(language).pointers, *words(listed["more_pointers"])]),
+        )
         self.verdicts = hashes_of(words(listed["verdicts"]))
         self.unused = np.union1d(hashes_of(words(listed["empty"])), self.verdicts)
 
@@ -73,13 +80,20 @@ class GeneralWords:
         vectors[unknown] = unit(group_sums(parts, row_of(bounds_of(map(len, stand_ins))), len(unknown))) * WORD
         return vectors
 
+    def is_unknown(self, phrase: str) -> bool:
+        """Whether it has a word that may be misspelt or foreign."""
+        return bool(self.space) and bool((places(self.hashes, hashes_of(_WORD.findall(phrase))) < 0).any())
+
     def scales_of(self, hashes: Array) -> Array:
         """For each word and scale, 1 or −1 if it names an end of it."""
         sides = [np.isin(hashes, more).astype(np.float32) - np.isin(hashes, less) for more, less in self._ends]
         return np.column_stack(sides)
 
     def tokens(self, phrases: Sequence[str]) -> list[list[int]]:
-        return token_hashes(phrases, self.language)
+        """Nearly every feature and opinion is plain words, which need no tokenizer."""
+        others = [phrase for phrase in phrases if not (self.space and _PLAIN.fullmatch(phrase))]
+        split = dict(zip(others, token_hashes(others, self.language), strict=True)) if others else {}
+        return [split[phrase] if phrase in split else list(map(word_hash, phrase.split())) for phrase in phrases]
 
 
 @cache

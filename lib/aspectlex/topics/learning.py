@@ -8,16 +8,17 @@ from collections.abc import Collection
 
 import numpy as np
 
-from aspectlex.base.arrays import Array
 from aspectlex.text.languages import language_writing
-from aspectlex.topics.centres import NOWHERE, fit_centres
-from aspectlex.topics.discovery import new_groups
+from aspectlex.topics.centres import NOWHERE, Centres, fit_centres
+from aspectlex.topics.discovery import are_large_enough, new_groups
 from aspectlex.topics.frame import DomainFrame
+from aspectlex.topics.general import general_words
 from aspectlex.topics.model import Topics, topic_numbers
 from aspectlex.topics.naming import Describer
 from aspectlex.topics.points import learn_points
+from aspectlex.topics.product_words import product_words
 from aspectlex.topics.said import Said
-from aspectlex.topics.sample import Sample
+from aspectlex.topics.sample import Sample, bounded
 from aspectlex.topics.space import learn_space
 from aspectlex.topics.synonyms import learn_synonyms
 
@@ -34,8 +35,24 @@ def _is_in(language: str, name: str, phrases: list[str]) -> bool:
     return languages.count(language) >= min(3, len(languages) / 2)
 
 
-def _centres(sample: Sample, topics: Phrases) -> Array:
+def _centres(sample: Sample, topics: Phrases) -> Centres:
     return fit_centres(sample, [own + [name] * (len(own) < _NAME_HELPS_BELOW) for name, own in sorted(topics.items())])
+
+
+def _further_topics(sample: Sample, describe: Describer, centres: Centres, known: Phrases, taken: set[str]) -> Phrases:
+    """Those that hold enough mentions once they are written down and fitted."""
+    groups, language, new = new_groups(sample, centres), sample.space.language, Phrases()
+    for group in np.argsort(-np.bincount(groups[groups != NOWHERE]), kind="stable")[
+        : max(_MOST_TOPICS - len(known), 0)
+    ]:
+        if (described := describe(groups == group, {*taken, *new})) and _is_in(language, *described):
+            new[described[0]] = described[1]
+    if not new:
+        return new
+    names = sorted(known | new)
+    topics = np.where(sample.meanings.is_bare, NOWHERE, _centres(sample, known | new).topics_of(sample.vectors)[0])
+    stands = dict(zip(names, are_large_enough(sample, topics, len(names)), strict=True))
+    return {name: phrases for name, phrases in new.items() if stands[name]}
 
 
 def learn_topics(
@@ -44,23 +61,21 @@ def learn_topics(
     """With the topics that were found beside the frame's, under names not `taken`. `names` are words for products."""
     every = frame.topics | frame.drop
     given = {name: phrases for name, phrases in every.items() if _is_in(language, name, phrases)}
+    said = bounded(said)
     terms = [*said.feature_terms[0], *said.opinion_terms[0], *(text for own in given.values() for text in own)]
-    sample = Sample(said, learn_space(said.parses, language, names, terms))
+    sample = Sample(
+        said, learn_space(said.parses, language, product_words(said, general_words(language), names), terms)
+    )
     synonyms = learn_synonyms(sample)
     describe = Describer(sample, synonyms)
 
     found: Phrases = {}
-    centres, known = _centres(sample, given), -1
-    while known < len(found) and len(given) + len(found) < _MOST_TOPICS:
-        known, groups = len(found), new_groups(sample, centres)
-        for group in np.argsort(-np.bincount(groups[groups != NOWHERE]), kind="stable"):
-            if (described := describe(groups == group, {*every, *found, *taken})) and _is_in(language, *described):
-                found[described[0]] = described[1]
-        centres = _centres(sample, given | found) if known < len(found) else centres
+    centres = _centres(sample, given)
+    while new := _further_topics(sample, describe, centres, given | found, {*every, *found, *taken}):
+        found |= new
+        centres = _centres(sample, given | found)
 
-    centres = np.vstack([centres, np.zeros_like(centres, shape=(1, centres.shape[1]))])
     topic_names = [None if name in frame.drop else name for name in sorted(given | found)]
-    topics = topic_numbers(sample.meanings, centres)
-    topics[np.isin(topics, [number for number, name in enumerate(topic_names) if name is None])] = NOWHERE
-    leaders, point_names = learn_points(sample, topics, centres, frozenset(frame.points))
+    topics = topic_numbers(sample.meanings, centres, topic_names)
+    leaders, point_names = learn_points(sample, topics, centres.middles, frozenset(frame.points))
     return Topics(sample.space, centres, topic_names, leaders, list(point_names), synonyms), found

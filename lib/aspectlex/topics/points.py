@@ -9,15 +9,15 @@ from aspectlex.base.arrays import Array
 from aspectlex.topics.centres import NOWHERE
 from aspectlex.topics.meaning import Meanings
 from aspectlex.topics.said import SIDES, Said
-from aspectlex.topics.sample import Sample, by_use
+from aspectlex.topics.sample import Sample
 from aspectlex.topics.space import LEAST_REVIEWS, Space
 from aspectlex.topics.vectors import cosines
 
-_MOST_POINTS, _MOST_CANDIDATES = 15, 60
+_MOST_POINTS, _MOST_CANDIDATES = 20, 50
 """For each topic and side."""
 _SAME_FEATURE, _SAME_OPINION = 0.7, 0.55
 _NEAR_FEATURE, _NEAR_OPINION = 0.45, 0.35
-_SPELLINGS_READ = 12
+_SPELLINGS_READ = 10
 
 
 @dataclass
@@ -40,25 +40,28 @@ class Wordings:
         return slice(*np.searchsorted(self.groups, [group, group + 1]).tolist())
 
 
-def wordings_of(said: Said, meanings: Meanings, space: Space, topics: Array, centres: Array) -> tuple[Wordings, Array]:
-    """With each mention's row. Where no feature is named, the topic's centre stands for one."""
+def wordings_of(said: Said, meanings: Meanings, space: Space, topics: Array, middles: Array) -> tuple[Wordings, Array]:
+    """With each mention's row. Where no feature is named, the topic's middle stands for one."""
     (_, feature_of), (_, opinion_of) = said.feature_terms, said.opinion_terms
     groups = topics.astype(np.int64) * len(SIDES) + said.sides - SIDES[0]
     is_told, is_judged = meanings.features.any(axis=1)[feature_of], meanings.opinions.any(axis=1)[opinion_of]
     keys = groups * (len(meanings.features) + 1) + (feature_of + 1) * is_told
     keys = (keys * (len(meanings.opinions) + 1) + (opinion_of + 1) * is_judged) * 2 + (said.negated & is_judged)
     _, first, row_of_mention = np.unique(keys, return_index=True, return_inverse=True)
-    features = np.where(is_told[first, None], meanings.features[feature_of[first]], centres[topics[first]])
+    stand_ins = np.pad(middles, [(0, 1), (0, 0)])  # bare verdicts have no middle
+    features = np.where(is_told[first, None], meanings.features[feature_of[first]], stand_ins[topics[first]])
     opinions = meanings.opinions[opinion_of[first]]
     opinions[said.negated[first], -space.general.scale_count :] *= -1  # not big enough is small
     return Wordings(groups[first], features, opinions), row_of_mention
 
 
 def _likeness(wordings: Wordings, leaders: Wordings) -> tuple[Array, Array]:
-    """Of the features and of the opinions. All verdicts are alike, and any opinion comes near to one."""
+    """Of the features and of the opinions. All verdicts are alike, and any opinion comes near to one on its feature."""
     features, opinions = cosines(wordings.features, leaders.features), cosines(wordings.opinions, leaders.opinions)
     features[np.ix_(~wordings.features.any(axis=1), ~leaders.features.any(axis=1))] = 1
-    opinions[:, ~leaders.opinions.any(axis=1)] = np.where(wordings.opinions.any(axis=1), _NEAR_OPINION, 1)[:, None]
+    verdicts = ~leaders.opinions.any(axis=1)
+    near = _NEAR_OPINION * (features[:, verdicts] >= _SAME_FEATURE)
+    opinions[:, verdicts] = np.where(wordings.opinions.any(axis=1)[:, None], near, 1)
     return features, opinions
 
 
@@ -84,15 +87,20 @@ def _leaders(candidates: Wordings) -> list[int]:
     return chosen[:_MOST_POINTS]
 
 
-def learn_points(sample: Sample, topics: Array, centres: Array, kept: Collection[str]) -> tuple[Wordings, list[str]]:
+def learn_points(sample: Sample, topics: Array, middles: Array, kept: Collection[str]) -> tuple[Wordings, list[str]]:
     """The leaders and their names. A wording that gave a `kept` name leads before any other."""
-    wordings, wording_of = wordings_of(sample.said, sample.meanings, sample.space, topics, centres)
+    wordings, wording_of = wordings_of(sample.said, sample.meanings, sample.space, topics, middles)
+    # "Worst" alone names a point only among bare verdicts.
+    can_lead = (
+        sample.is_judged | sample.is_told | (sample.meanings.is_bare & (sample.is_verdict | sample.said.requests))
+    )
+    wording_of = np.where(can_lead, wording_of, NOWHERE)
     reviews = sample.said.review_counts(wording_of, len(wordings.groups))
     order = np.argsort(wording_of, kind="stable")
     bounds = np.searchsorted(wording_of[order], np.arange(len(reviews) + 1))
 
     def name_of(wording: int) -> str:
-        spellings = by_use(map(sample.as_written, order[bounds[wording] : bounds[wording + 1]][:_SPELLINGS_READ]))
+        spellings = sample.point_names(order[bounds[wording] : bounds[wording + 1]][:_SPELLINGS_READ])
         return next((text for text in (*(s for s in spellings if s in kept), *spellings)), "")
 
     leaders: dict[int, str] = {}

@@ -4,12 +4,12 @@ The corpus's part is Levy and Goldberg's: positive PMI between words that share 
 length is its weight, which falls with its frequency (Arora, Liang and Ma's SIF).
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from aspectlex.base.arrays import Array, bounds_of, row_of, shifted
+from aspectlex.base.arrays import Array, bounds_of, row_of
 from aspectlex.text.candidates import Mark
 from aspectlex.text.parses import Parses
 from aspectlex.topics.general import WORD, GeneralWords, general_words, hashes_of
@@ -19,12 +19,13 @@ LEAST_REVIEWS = 3
 """Nothing that fewer reviews say is stored, so a model quotes no one."""
 _MOST_WORDS, _MOST_CONTEXTS = 6000, 1500
 _CORPUS_WIDTH, _WIDTH = 48, 112
-_CORPUS_WEIGHT = 1.0
+_CORPUS_WEIGHT = 1.3
 _SENTENCES_TO_TRUST = 3000
 _USES_TO_TRUST = 10
 _SIF = 0.01
+_PRIOR_USES = 30_000
+"""In a few reviews every word is frequent, which says little of it."""
 _SCALE_WEIGHT = 0.6
-_POINTED_SHARE = 0.12
 _REVIEW_WEIGHT = 0.1
 _PROJECTION_STEP = 256
 
@@ -83,12 +84,6 @@ def _predicted(shipped: Array, own: Array, trust: Array) -> Array:
     return np.linalg.solve(weighted @ shipped + np.eye(shipped.shape[1]), weighted @ own).astype(np.float32)
 
 
-def _product_words(sample: Parses, general: GeneralWords, words: Array, uses: Array) -> Array:
-    """Whether each word is one for the product itself: "this dress", "this place"."""
-    pointed_at = np.bincount(words[shifted(np.isin(sample.hashes, general.pointers), 1)], minlength=len(uses))
-    return (pointed_at >= LEAST_REVIEWS) & (pointed_at >= _POINTED_SHARE * uses)
-
-
 def _shipped(general: GeneralWords, hashes: Array, terms: Sequence[str]) -> Array:
     """A parse holds no spellings, so only a word of these terms can be guessed at if it is unknown."""
     spellings = sorted({word for term in terms for word in term.split()})
@@ -99,13 +94,13 @@ def _shipped(general: GeneralWords, hashes: Array, terms: Sequence[str]) -> Arra
     return vectors
 
 
-def learn_space(sample: Parses, language: str, names: Collection[str], terms: Sequence[str]) -> Space:
-    """`names` are words that name products. They and the product's own nouns get no weight."""
+def learn_space(sample: Parses, language: str, silent: Array, terms: Sequence[str]) -> Space:
+    """The `silent` words get no weight."""
     general = general_words(language)
     hashes, words = np.unique(sample.hashes, return_inverse=True)
     is_word = sample.has(Mark.WORD) & ~np.isin(hashes, general.unused)[words]
     uses = np.bincount(words[is_word], minlength=len(hashes))
-    is_silent = (_product_words(sample, general, words, uses) | np.isin(hashes, hashes_of(names))) & (uses > 0)
+    is_silent = np.isin(hashes, silent) & (uses > 0)
 
     def occurrences(groups: Array) -> Array:
         shape = (int(groups.max(initial=0)) + 1, len(hashes))
@@ -134,7 +129,7 @@ def learn_space(sample: Parses, language: str, names: Collection[str], terms: Se
     else:
         joined, joining = shipped, np.eye(width)
 
-    weights = _SIF / (_SIF + uses[kept] / (uses.sum() + 1 / _SIF**2))
+    weights = _SIF / (_SIF + uses[kept] / (uses.sum() + _PRIOR_USES))
     weights *= np.where(shipped_weights > 0, shipped_weights.clip(max=1.2), 0.6)
     if len(kept) > 2 * width:
         mass = (weights * uses[kept]).astype(np.float32)
