@@ -52,7 +52,7 @@ def measure(root: Path, bench: Bench, themes: Path) -> list[float]:
 
     found, counts = refreshed("--fresh-topics"), Run(str(out)).state.counts
     seeds.write_text(scorer("seeds", themes), "utf-8")
-    given, searched = refreshed("--topics", seeds), scores(keyword_hits(corpus, coded))
+    given, searched = refreshed("--topics", seeds, "--lexicon", out), scores(keyword_hits(corpus, coded))
     unplaced = counts.mentions_with_no_topic / counts.mentions
     return [found["found"], given["given"], searched["given"], found["requests"]["f1"], unplaced]
 

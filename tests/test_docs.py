@@ -78,6 +78,8 @@ def test_every_example_runs(page, spark, demo_out, tmp_path, monkeypatch, reques
         elif language == "sql":
             rows = duckdb.connect().sql(block).fetchall() if "DuckDB" in block else spark.sql(block).collect()
             assert rows[0][1] > 0
+        elif language == "toml" and page.name == "topics.md":
+            Path("topics.toml").write_text(block, "utf-8")
         elif language == "toml":
             Path("settings.toml").write_text(block)
             assert load_settings("settings.toml") != load_settings()
