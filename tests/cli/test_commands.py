@@ -10,19 +10,20 @@ import pyarrow.parquet as pq
 import pytest
 
 from alignment.test_constraints import record
-from aspectlex import cli
-from aspectlex.base.schemas import MENTION_FIELDS, STAGES, TABLES
+from aspectlex.base.schemas import MENTION_FIELDS
 from aspectlex.base.settings import load_settings, setting_names
 from aspectlex.base.writing import write_table
+from aspectlex.cli import export
 from aspectlex.outputs.exports.formats import FORMATS
-from conftest import PRODUCTS, ROOT, SAMPLE, read_lines, write_lines
+from conftest import ROOT, SAMPLE, read_lines, write_lines
 
 NO_JAVA = os.environ | {"JAVA_HOME": "/nonexistent"}
 
 
 def test_annotate_needs_no_spark_and_agrees_with_the_refresh(demo_out, demo_run, tmp_path):
+    """It takes the catalogue from the run."""
     script = "import sys; from aspectlex.cli import main; assert main() == 0; assert 'pyspark' not in sys.modules"
-    arguments = ["annotate", SAMPLE, "--lexicon", demo_out, "--products", PRODUCTS, "--to", tmp_path / "a.jsonl"]
+    arguments = ["annotate", SAMPLE, "--lexicon", demo_out, "--to", tmp_path / "a.jsonl"]
     subprocess.run([sys.executable, "-c", script, *arguments], check=True, env=NO_JAVA)
     lines = read_lines(tmp_path / "a.jsonl")
     assert {r["review_id"]: r["polarity"] for r in lines} == {
@@ -61,7 +62,7 @@ def test_export_writes_each_format(run, refusal, demo_out, demo_run, tmp_path):
         "export", demo_out, "--table", "lexicon", "--to", tmp_path / "l.doc"
     )
     assert "no finished run" in refusal("export", tmp_path, "--table", "lexicon", "--to", tmp_path / "l.csv")
-    assert (cli._TABLES, cli._STAGES, cli._FORMATS[1:]) == (TABLES, STAGES, tuple(FORMATS))
+    assert set(FORMATS) < set(export._FORMATS)
 
 
 def test_text_stays_text_in_a_spreadsheet(tmp_path):

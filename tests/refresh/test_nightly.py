@@ -196,11 +196,9 @@ def test_overrides_apply_to_the_run_and_to_annotate(refresh, run, demo_copy, tmp
     refresh(demo_copy, ROWS + hinges, "--overrides", overrides)
     tonight = Run(str(demo_copy))
     found = {(e["feature"], e["opinion"]): e["polarity"] for e in tonight.table("lexicon").to_pylist()}
-    assert (found["price", "high"], found["sound", "loud"], found["strap", "wide"]) == (
-        "positive",
-        "positive",
-        "negative",
-    )
+    assert (found["price", "high"], found["sound", "loud"]) == ("positive", "positive")
+    assert ("strap", "wide") not in found
+    assert tonight.state.unmatched_overrides == ["domain.phones.polarity (strap, wide)"]
     assert ("hinge", "stiff") in found
     for table in ("lexicon", "mentions", "summary"):
         assert not {"vibration", "speaker"} & set(tonight.table(table)["feature"].to_pylist())
@@ -213,6 +211,17 @@ def test_overrides_apply_to_the_run_and_to_annotate(refresh, run, demo_copy, tmp
     run("annotate", review, "--lexicon", demo_copy, "--domain", "phones", "--to", tmp_path / "a.jsonl")
     mentions = read_lines(tmp_path / "a.jsonl")[0]["mentions"]
     assert [(m["feature"], m["polarity"]) for m in mentions] == [("strap", "negative"), ("sound", "positive")]
+
+
+def test_damaged_files_are_made_again_unless_reviews_would_be_lost(refresh, refusal, demo_copy, demo_out):
+    stored = Run(str(demo_copy))
+    for number, table in enumerate(sorted(stored.state.files)):
+        path = Path(stored.table_files(table)[0])
+        path.unlink() if number % 2 else path.write_bytes(path.read_bytes()[:100])
+    assert "appending would lose" in refusal("refresh", SAMPLE, "--out", demo_copy, *DEMO, "--append")
+    assert "--products again" in refusal("refresh", SAMPLE, "--out", demo_copy, *BY_CATEGORY)
+    assert refresh(demo_copy, ROWS)["reused"] == []
+    assert results(demo_copy) == results(demo_out)
 
 
 def test_each_stage_can_be_its_own_job(spark, run, refusal, demo_out, tmp_path):

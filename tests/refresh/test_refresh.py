@@ -17,6 +17,9 @@ from aspectlex.spark import sources
 from aspectlex.store.runs import Run
 from conftest import BY_CATEGORY, PRODUCTS, ROOT, SAMPLE, read_lines, rows_of, write_lines
 
+# The rules find an invented opinion word by its place alone, so only the corpus can tell its polarity.
+BY_RULES = [*BY_CATEGORY, "--set", "parse.extractor=rules"]
+
 
 def polarities(run):
     return {(e["domain"], e["feature"], e["opinion"]): e["polarity"] for e in run.table("lexicon").to_pylist()}
@@ -45,7 +48,7 @@ def planted(domain, count, flip=1):
 @pytest.mark.parametrize("config", [[], ["--config", ROOT / "conf" / "paper.toml"]], ids=["default", "paper"])
 def test_a_planted_lexicon_is_recovered_in_each_domain(spark, run, tmp_path, config):
     (first, first_truth), (second, second_truth) = planted("kettles", 2500), planted("drills", 2100, flip=-1)
-    run("refresh", write_lines(tmp_path / "in.jsonl", first + second), "--out", tmp_path / "out", *BY_CATEGORY, *config)
+    run("refresh", write_lines(tmp_path / "in.jsonl", first + second), "--out", tmp_path / "out", *BY_RULES, *config)
     assert polarities(Run(str(tmp_path / "out"))) == first_truth | second_truth
 
 
@@ -56,7 +59,7 @@ def test_a_small_domain_borrows_from_a_large_one(spark, run, tmp_path):
         for feature in ("handle", "lid")
         for number in range(5)
     ]
-    run("refresh", write_lines(tmp_path / "in.jsonl", rows), "--out", tmp_path / "out", *BY_CATEGORY)
+    run("refresh", write_lines(tmp_path / "in.jsonl", rows), "--out", tmp_path / "out", *BY_RULES)
     found = polarities(Run(str(tmp_path / "out")))
     assert [found["urns", feature, "blorpy"] for feature in ("handle", "lid")] == [
         truth["kettles", f, "blorpy"] for f in ("handle", "lid")
@@ -123,7 +126,7 @@ def test_a_failed_refresh_says_why_and_leaves_the_current_run(spark, run, refusa
     assert {(m["shop"], m["object"]) for m in first.table("mentions").to_pylist()} == {("x", "Acme K2 Kettle")}
     assert first.table("rejects").to_pylist() == [{"source": f"{inputs}:8", "reason": "empty", "row": '{"text": ""}'}]
 
-    assert "pairs.min_count" in refusal("refresh", write_lines(tmp_path / "few.jsonl", good[:1]), "--out", out)
+    assert "reviews.supervision" in refusal("refresh", inputs, "--out", out, "--set", "reviews.supervision=stars")
     assert Run(str(out)).name == first.name
     run("refresh", inputs, "--out", out)
     assert Run(str(out)).name != first.name

@@ -22,6 +22,7 @@ from aspectlex.lexicon.evidence import gather
 from aspectlex.lexicon.nodes import Nodes
 from aspectlex.lexicon.overrides import Overrides, read_overrides
 from aspectlex.lexicon.tally import tally
+from aspectlex.refresh.kept import frozen_run
 from aspectlex.refresh.recovery import stored_corpus
 from aspectlex.store.draft import Draft, Step
 from aspectlex.store.folder import Store
@@ -130,6 +131,16 @@ def test_every_declared_table_and_every_cache_expires(tmp_path):
         publish(store, 1, tables=[*TABLES, *INTERNAL_TABLES, "some_cache"])
         last = publish(store, 2, keep_runs=1)
     assert os.listdir(tmp_path / "runs") == [last]
+
+
+def test_a_pin_into_another_store_outlives_that_stores_retention(tmp_path):
+    gone = f"{tmp_path}/other/runs/20250101T000000Z-00000000"
+    with Store.locked(str(tmp_path), 60) as store:
+        last = publish(store, 1, pinned=gone)
+    frozen = frozen_run(gone, str(tmp_path))
+    assert (frozen.name, frozen.pinned_as) == (last, gone)
+    with pytest.raises(UserError, match="no finished run"):
+        frozen_run(f"{tmp_path}/typo", str(tmp_path))
 
 
 def test_retention_keeps_the_run_that_a_lexicon_is_pinned_to(tmp_path):
