@@ -10,13 +10,13 @@ from aspectlex.topics.sample import Sample
 from aspectlex.topics.vectors import cosines, group_sums, rounded, unit
 
 NOWHERE = -1
-LEAST_FIT = 0.35
+LEAST_FIT = 0.32
 _SEED_FIT = 0.55
 _SEED_PULL, _MEMBER_PULL = 0.4, 0.5
 _ROWS_AT_ONCE = 4096
 
 
-def nearest(vectors: Array, places: Array, least: float) -> tuple[Array, Array]:
+def nearest(vectors: Array, places: Array, least: float | Array) -> tuple[Array, Array]:
     """Each vector's nearest place, or `NOWHERE` if their cosine is under `least`; and that cosine."""
     best, fit = np.full(len(vectors), NOWHERE), np.zeros(len(vectors), np.float32)
     for start in range(0, len(vectors) if len(places) else 0, _ROWS_AT_ONCE):

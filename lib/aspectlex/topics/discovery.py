@@ -1,5 +1,7 @@
 """Find groups of mentions that no topic holds yet, by spherical k-means."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from aspectlex.base.arrays import Array
@@ -8,20 +10,22 @@ from aspectlex.topics.sample import Sample
 from aspectlex.topics.space import LEAST_REVIEWS
 from aspectlex.topics.vectors import cosines, group_sums, rounded, unit
 
-MOST_FOUND = 28
+_MOST_FOUND, _MOST_NEW = 28, 12
 _MOST_CANDIDATES, _MOST_JUDGES = 600, 6000
 _ROUNDS = 5
-_SAME_TOPIC = (0.42, 0.6)
+_MEMBER_FIT = 0.35
+_SAME_TOPIC = (0.48, 0.6)
 """In a very small sample, and in a full one, whose own vectors draw related words together."""
 _FULL_SAMPLE = 3000
-_UNHELD_FIT = 0.42
-_NEW_COHESION = 0.6
-_LEAST_SHARE = 0.003
-_MOST_NEW = 8
+_LEAST_REVIEW_SHARE, _LEAST_WEIGHT_SHARE = 0.002, 0.004
+_NEW_COHESION, _NEW_MARGIN = 0.62, 0.15
+FEW_PHRASES, _SAFE_FIT = 10, 0.4
+_LISTED = 0.55
+_STRANGE_SHARE = 0.6
 
 
-def _covering_seeds(sample: Sample, weights: Array, count: int) -> Array:
-    """Of the mean mentions of the commonest features and opinions, greedily those that come nearest to most."""
+def _covering_seeds(sample: Sample, weights: Array, bars: Array, count: int) -> Array:
+    """Of the mean mentions of the commonest features and opinions, greedily those that clear most bars by most."""
     means = []
     for names, term_of in (sample.said.feature_terms, sample.said.opinion_terms):
         uses = np.bincount(term_of, weights, len(names))
@@ -29,7 +33,7 @@ def _covering_seeds(sample: Sample, weights: Array, count: int) -> Array:
         means.append(rounded(group_sums(sample.vectors, term_of, len(names), weights)[common]))
     candidates, rows = np.vstack(means), np.flatnonzero(weights)
     judges = rows[:: len(rows) // _MOST_JUDGES + 1]
-    gains = (cosines(candidates, sample.vectors[judges]) - LEAST_FIT).clip(0)
+    gains = (cosines(candidates, sample.vectors[judges]) - bars[judges]).clip(0)
     chosen = []
     for _ in range(min(count, len(candidates))):
         chosen.append(best := int((gains @ weights[judges]).argmax()))
@@ -50,12 +54,12 @@ def _merged(sums: Array, same: float) -> Array:
     return np.unique(groups, return_inverse=True)[1]
 
 
-def _clusters(sample: Sample, weights: Array, count: int) -> Centres:
-    """At most `count` clusters among the mentions that have weight, as the places of fewer groups."""
+def _clusters(sample: Sample, weights: Array, bars: Array, most: int) -> Centres:
+    """Among the mentions that have weight. One joins a cluster only if their cosine clears its bar."""
     rows = np.flatnonzero(weights)
-    vectors, centres = sample.vectors[rows], _covering_seeds(sample, weights, count)
+    vectors, centres = sample.vectors[rows], _covering_seeds(sample, weights, bars, min(most, round(len(rows) ** 0.5)))
     for _ in range(_ROUNDS):
-        sums = group_sums(vectors, nearest(vectors, centres, LEAST_FIT)[0], len(centres), weights[rows])
+        sums = group_sums(vectors, nearest(vectors, centres, bars[rows])[0], len(centres), weights[rows])
         centres = rounded(sums)
     groups = _merged(sums, float(np.interp(len(sample.said), [0, _FULL_SAMPLE], _SAME_TOPIC)))
     middles = unit(group_sums(sums, groups, groups.max() + 1))
@@ -63,24 +67,57 @@ def _clusters(sample: Sample, weights: Array, count: int) -> Centres:
 
 
 def are_large_enough(sample: Sample, groups: Array, count: int) -> Array:
-    return sample.said.review_counts(groups, count) >= max(
-        LEAST_REVIEWS, _LEAST_SHARE * len(np.unique(sample.said.reviews))
-    )
+    least = max(LEAST_REVIEWS, _LEAST_REVIEW_SHARE * len(np.unique(sample.said.reviews)))
+    weights = np.bincount(groups + 1, sample.weights, count + 1)[1:]
+    return (sample.said.review_counts(groups, count) >= least) & (weights >= _LEAST_WEIGHT_SHARE * sample.weights.sum())
 
 
-def new_groups(sample: Sample, centres: Centres) -> Array:
-    """Each mention's new group, or `NOWHERE`. Beside existing topics, a group must be tight and unlike them all."""
-    held, known = centres.topics_of(sample.vectors)[1], len(centres.middles)
-    weights = sample.weights * (held < _UNHELD_FIT)
-    if not (size := np.count_nonzero(weights)):
-        return np.full(len(weights), NOWHERE)
-    count = int(np.clip(np.sqrt(size) / 2, 2, max(MOST_FOUND - known, _MOST_NEW)))
-    clusters = _clusters(sample, weights, count)
-    found, (labels, fit) = clusters.middles, clusters.topics_of(sample.vectors)
-    labels[(sample.weights == 0) | (fit <= held)] = NOWHERE
-    stands = are_large_enough(sample, labels, len(found))
-    if known:
-        members = labels != NOWHERE
-        sizes, fits = (np.bincount(labels[members], w, len(found)) for w in (None, fit[members]))
-        stands &= (fits >= _NEW_COHESION * sizes) & (centres.topics_of(found)[0] == NOWHERE)
+def first_groups(sample: Sample) -> Array:
+    """Each mention's group, or `NOWHERE`, where there is no topic yet."""
+    if not sample.weights.any():
+        return np.full(len(sample.said), NOWHERE)
+    clusters = _clusters(sample, sample.weights, np.full(len(sample.said), _MEMBER_FIT, np.float32), _MOST_FOUND)
+    labels = np.where(sample.weights > 0, clusters.topics_of(sample.vectors)[0], NOWHERE)
+    return _only(labels, are_large_enough(sample, labels, len(clusters.middles)))
+
+
+def _only(labels: Array, stands: Array) -> Array:
     return np.where(np.append(stands, [False])[labels], labels, NOWHERE)
+
+
+def _are_strange(sample: Sample, phrases: Sequence[str]) -> Array:
+    """Whether each mention's subject is unlike every phrase, by the shipped vectors alone.
+
+    The corpus's own would not tell: a new complaint about an app keeps the company of every other.
+    """
+    general, listed = sample.general, sample.general.tokens(phrases)
+    words, vectors = {word for phrase in listed for word in phrase}, unit(general.sums_of(listed))
+
+    def strange(names: list[str], term_of: Array) -> Array:
+        terms = general.tokens(names)
+        likeness = (unit(general.sums_of(terms)) @ vectors.T).max(axis=1, initial=0)
+        return ((likeness < _LISTED) & np.array([not words.issuperset(term) for term in terms], bool))[term_of]
+
+    opinions = sample.is_judged & strange(*sample.said.opinion_terms)
+    return np.where(sample.is_told, strange(*sample.said.feature_terms), opinions)
+
+
+def further_groups(sample: Sample, centres: Centres, topics: Sequence[Sequence[str]]) -> Array:
+    """Beside existing topics, a group must be tight, fit its mentions much better, and be about something else."""
+    holder, held = centres.topics_of(sample.vectors)
+    is_strange = _are_strange(sample, [phrase for phrases in topics for phrase in phrases])
+    # A few examples stand for much that they do not list, so their topic keeps what fits it well.
+    is_safe = np.isin(holder, [n for n, phrases in enumerate(topics) if len(phrases) <= FEW_PHRASES]) & (
+        held >= _SAFE_FIT
+    )
+    weights = sample.weights * ((is_strange & ~is_safe) | (held < LEAST_FIT))
+    if not weights.any():
+        return np.full(len(weights), NOWHERE)
+    bars = np.maximum(held + _NEW_MARGIN, _MEMBER_FIT)
+    clusters = _clusters(sample, weights, bars, _MOST_NEW)
+    labels, fit = clusters.topics_of(sample.vectors)
+    labels[(sample.weights == 0) | (fit < bars)] = NOWHERE
+    count = len(clusters.middles)
+    sizes, fits, strangers = (np.bincount(labels + 1, w, count + 1)[1:] for w in (None, fit, weights > 0))
+    is_apart = (fits >= _NEW_COHESION * sizes) & (strangers >= _STRANGE_SHARE * sizes)
+    return _only(labels, is_apart & are_large_enough(sample, labels, count))

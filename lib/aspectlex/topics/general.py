@@ -61,6 +61,11 @@ class GeneralWords:
         rows = places(self.hashes, hashes)
         return self.vectors[rows].astype(np.float32) * (rows >= 0)[:, None]
 
+    def sums_of(self, phrases: Sequence[Sequence[int]]) -> Array:
+        """Of phrases that are given as `tokens`."""
+        vectors = self.vectors_of(np.array([word for phrase in phrases for word in phrase], np.uint32))
+        return group_sums(vectors, row_of(bounds_of(map(len, phrases))), len(phrases))
+
     def _stand_ins(self, word: str) -> list[str]:
         """Known words that tell an unknown one's meaning: its parts, or else those that it begins like."""
         if not self.space:

@@ -10,7 +10,7 @@ import numpy as np
 
 from aspectlex.text.languages import language_writing
 from aspectlex.topics.centres import NOWHERE, Centres, fit_centres
-from aspectlex.topics.discovery import are_large_enough, new_groups
+from aspectlex.topics.discovery import FEW_PHRASES, are_large_enough, first_groups, further_groups
 from aspectlex.topics.frame import DomainFrame
 from aspectlex.topics.general import general_words
 from aspectlex.topics.model import Topics, topic_numbers
@@ -23,8 +23,6 @@ from aspectlex.topics.space import learn_space
 from aspectlex.topics.synonyms import learn_synonyms
 
 _MOST_TOPICS = 60
-_NAME_HELPS_BELOW = 10
-"""A topic with fewer phrases counts its name as one. So renaming a found topic moves no mention."""
 
 Phrases = dict[str, list[str]]
 
@@ -35,13 +33,20 @@ def _is_in(language: str, name: str, phrases: list[str]) -> bool:
     return languages.count(language) >= min(3, len(languages) / 2)
 
 
+def _listed(name: str, phrases: list[str]) -> list[str]:
+    """A name counts only beside a few phrases, so renaming a found topic seldom moves a mention."""
+    return phrases + [name] * (len(phrases) < FEW_PHRASES)
+
+
 def _centres(sample: Sample, topics: Phrases) -> Centres:
-    return fit_centres(sample, [own + [name] * (len(own) < _NAME_HELPS_BELOW) for name, own in sorted(topics.items())])
+    return fit_centres(sample, [_listed(name, own) for name, own in sorted(topics.items())])
 
 
 def _further_topics(sample: Sample, describe: Describer, centres: Centres, known: Phrases, taken: set[str]) -> Phrases:
     """Those that hold enough mentions once they are written down and fitted."""
-    groups, language, new = new_groups(sample, centres), sample.space.language, Phrases()
+    phrases = [_listed(name, own) for name, own in sorted(known.items())]
+    groups = further_groups(sample, centres, phrases) if known else first_groups(sample)
+    language, new = sample.space.language, Phrases()
     for group in np.argsort(-np.bincount(groups[groups != NOWHERE]), kind="stable")[
         : max(_MOST_TOPICS - len(known), 0)
     ]:
