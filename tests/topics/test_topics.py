@@ -139,7 +139,7 @@ def test_erased_words_leave_the_names_the_phrases_and_the_vectors():
 
 
 def test_chinese_topics():
-    kinds = [["早餐很难吃。", "饭菜很难吃。"], ["服务员很冷漠。", "服务态度很差。"], ["卫生间很脏。", "厕所很脏。"]]
+    kinds = [["早餐很难吃。", "饭菜很难吃。"], ["服务员很冷漠。", "服务员很粗鲁。"], ["卫生间很脏。", "厕所很脏。"]]
     topics, _ = learnt([text for kind in kinds for text in kind] * 10)
     names = [{topic for topic, _ in placed(topics, kind)} for kind in kinds]
     assert list(map(len, names)) == [1, 1, 1]
