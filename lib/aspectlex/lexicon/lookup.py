@@ -31,7 +31,7 @@ class Lexicon:
 
     def _of_nodes(self, column: str, node: Array) -> Array:
         """Zero for `UNKNOWN`."""
-        return np.append(self.nodes.column(column), 0)[node]
+        return np.concatenate((self.nodes.column(column), [0]))[node]
 
     def _weighed(self, candidates: Array, node: Array) -> Array:
         """The corpus says what a pair usually means, and the network how this sentence differs from the usual.
