@@ -1,64 +1,52 @@
-"""Score alignment in reviews against model-labelled mentions. Prints figures for docs/figures.md.
+"""Score alignment in reviews, with a catalogue, against model-labelled mentions. Prints figures for docs/figures.md.
 
-    python scripts/measure_review_alignment.py BENCHMARK --work DIR
+    python scripts/measure_review_alignment.py BENCHMARK
 
-review_alignment_labels.csv holds 150 random mentions from each corpus's reviews that name another catalogued
+rivals/catalogued_mentions.csv holds 150 random mentions from each corpus's reviews that name another catalogued
 product. A model labelled each from the text around it, without seeing the aligner's answer, as about the `item`
-(its apps and accessories included) or an `other` product. The rules were not tuned on those reviews.
+(its apps and accessories included) or an `other` product. Nothing was trained or tuned on those reviews.
 """
 
 import argparse
 import csv
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 
-from aspectlex.alignment.catalogue import Catalogue
-from aspectlex.alignment.references import references
+import pyarrow as pa
+
+from aspectlex.applying.annotate import Annotator
+from aspectlex.base.schemas import DEFAULT_DOMAIN
 from aspectlex.base.settings import Settings
 from aspectlex.reading.products import read_products
-from aspectlex.refresh.job import Request
-from aspectlex.refresh.pipeline import refresh
-from aspectlex.spark.session import start_spark
-from aspectlex.store.runs import Run
-from aspectlex.text.parses import document
+from aspectlex.text.parsing import with_parse_columns
+from rivals.examples import Corpora
 
-LABELS = Path(__file__).with_name("review_alignment_labels.csv")
+LABELS = Path(__file__).parent / "rivals" / "catalogued_mentions.csv"
 
 
-def tally(run: Run, catalogue: Catalogue, labels: list[dict[str, str]]) -> Counter[str]:
-    reviews = run.table("corpus", ["review_id", "item_id", "title", "text"]).to_pylist()
-    found = references(
-        [document(r["title"], r["text"]) for r in reviews], [r["item_id"] for r in reviews], "en", catalogue
-    )
-    names_another = {
-        r["review_id"]
-        for r, refers in zip(reviews, found, strict=True)
-        if any(x.object and x.object.id for x in refers)
-    }
-    truth = {(row["review_id"], row["opinion_start"], row["feature_start"]): row["about"] for row in labels}
-    counts: Counter[str] = Counter()
-    for m in run.table("mentions").drop_columns("sentence").to_pylist():
-        said = "item" if m["object_id"] == m["item_id"] else "other"
-        if m["review_id"] not in names_another:
-            counts[f"no other product named, sent to {said}"] += 1
-        key = m["review_id"], str(m["opinion_span"][0]), str(m["feature_span"][0]) if m["feature_span"] else ""
-        if key in truth and m["field"] == "text" and not m["derived"]:
-            counts[f"labelled {truth[key]}, sent to {said}"] += 1
-    return counts
+def outcomes(corpora: Corpora, corpus: str, labels: list[dict[str, str]]) -> Iterator[str]:
+    settings, by_id = Settings(), {row["review_id"]: row for row in corpora.rows[corpus]}
+    products = read_products(str(corpora.data / "corpora" / f"{corpus}.items.jsonl"), settings.input)
+    annotator = Annotator(corpora.model(corpus, products), settings, products)
+    reviews = [by_id[label["review_id"]] | {"language": "en", "domain": DEFAULT_DOMAIN} for label in labels]
+    schema = pa.schema(dict.fromkeys(("title", "text", "item_id", "language", "domain"), pa.string()))
+    parsed = with_parse_columns(pa.RecordBatch.from_pylist(reviews, schema), settings.parse)
+    for label, record in zip(labels, annotator.annotate_parsed(parsed), strict=True):
+        place = int(label["opinion_start"])
+        stated = (m for m in record["mentions"] if m["field"] == "text" and not m["derived"])
+        found = next((m for m in stated if m["opinion_span"][0] <= place < m["opinion_span"][1]), None)
+        said = "not extracted" if found is None else "sent to another" if found["rival"] else "left with the item"
+        yield f"labelled {label['about']}, {said}"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("benchmark", type=Path)
-    parser.add_argument("--work", type=Path, required=True)
-    args = parser.parse_args()
     labels, counts = list(csv.DictReader(LABELS.read_text().splitlines())), Counter[str]()
-    with start_spark() as spark:
-        for corpus in sorted({row["corpus"] for row in labels}):
-            stem, out = args.benchmark / "data" / "corpora" / corpus, str(args.work / f"{corpus}_with_products")
-            products = read_products(f"{stem}.items.jsonl", Settings().input)
-            refresh(spark, Request([f"{stem}.jsonl.gz"], out, products=products))
-            counts += tally(Run(out), Run(out).model.catalogue(products), labels)
+    corpora = Corpora(parser.parse_args().benchmark / "data", "en", {label["corpus"] for label in labels})
+    for corpus in corpora.rows:
+        counts.update(outcomes(corpora, corpus, [label for label in labels if label["corpus"] == corpus]))
     print("\n".join(f"{count:>8,}  {outcome}" for outcome, count in sorted(counts.items())))
 
 

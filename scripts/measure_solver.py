@@ -37,7 +37,7 @@ LEAST_COUNT = 3
 def problems(texts: list[str]) -> dict[str, Quadratic]:
     language = language_of(" ".join(texts[:20]))
     columns = {"title": [""] * len(texts), "text": texts, "language": [language] * len(texts)}
-    parses = Parses(with_parse_columns(pa.record_batch(columns)))
+    parses = Parses(with_parse_columns(pa.record_batch(columns), load_settings().parse))
     pairs = tally(parses, []).filter(pc.field("opinion").is_valid() & (pc.field("count") >= LEAST_COUNT))
     nodes = Nodes(language, pairs.append_column("feature_count", pairs["count"]))
     scores, clauses = train_review_model(parses, language, np.full(len(parses), np.nan), False).scores(parses)

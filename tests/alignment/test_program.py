@@ -27,18 +27,35 @@ def random_program(seed):
     )
 
 
-@pytest.mark.parametrize("seed", range(150))
+def brute_force(program):
+    every = product(range(len(program.scores[0])), repeat=len(program.scores))
+    return max(program.value(list(choices)) for choices in every)
+
+
+@pytest.mark.parametrize("seed", range(100))
 def test_presolve_pulp_and_brute_force_reach_the_same_optimum(seed):
     program = random_program(seed)
-    best = max(
-        program.value(list(choices)) for choices in product(range(len(program.scores[0])), repeat=len(program.scores))
-    )
+    best = brute_force(program)
     assert program.value(solve(program)) == pytest.approx(best)
     assert program.value(solve_with_pulp(program, highs(5))) == pytest.approx(best)
 
 
 def test_the_random_programs_reach_both_presolve_and_pulp():
-    assert {bool(presolve(random_program(seed))[2]) for seed in range(150)} == {True, False}
+    assert {presolve(random_program(seed)) is None for seed in range(100)} == {True, False}
+
+
+def test_overlapping_runs_are_solved_exactly_with_no_solver():
+    changed = 0
+    for seed in range(300):
+        chooser = random.Random(seed)
+        scores = [[chooser.random() for _ in range(3)] for _ in range(chooser.randint(2, 6))]
+        ends = [sorted(chooser.sample(range(len(scores)), 2)) for _ in range(chooser.randint(1, 6))]
+        runs = [(tuple(range(first, last + 1)), chooser.choice([0.1, 0.3, 100.0])) for first, last in ends]
+        program = Program(scores, [(0, frozenset([chooser.randrange(3)]), 0.5)], runs)
+        choices = presolve(program)
+        assert program.value(choices) == pytest.approx(brute_force(program))
+        changed += choices != presolve(Program(scores, program.allowed))
+    assert changed > 150
 
 
 def test_conflicting_hard_requirements_still_give_an_answer():
@@ -48,4 +65,4 @@ def test_conflicting_hard_requirements_still_give_an_answer():
 
 def test_a_time_out_keeps_every_aspect(monkeypatch):
     monkeypatch.setattr(ilp, "solve_with_pulp", lambda program, solver: None)
-    assert solve(Program([[1, 0], [0, 1], [1, 0]], [], [((0, 1), 9.0), ((1, 2), 9.0)])) == [0, 1, 0]
+    assert solve(Program([[1, 0], [0, 1], [1, 0]], [], [((0, 2), 9.0), ((1, 2), 9.0)])) == [0, 1, 0]

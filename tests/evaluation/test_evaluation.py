@@ -7,10 +7,13 @@ import pytest
 from scipy import sparse
 
 from alignment.test_constraints import record
-from aspectlex.evaluation.alignment import chi_squared
+from aspectlex.alignment.given_spans import GivenDocument
+from aspectlex.base.settings import AlignmentSettings
+from aspectlex.evaluation import alignment as evaluation
+from aspectlex.evaluation import polarity
+from aspectlex.evaluation.alignment import CrossValidation, chi_squared
 from aspectlex.evaluation.labels import measures, read_labels
 from aspectlex.evaluation.linear_program import optimize
-from aspectlex.spark import parse
 from conftest import read_lines, write_lines
 from refresh.test_refresh import planted
 
@@ -58,7 +61,7 @@ def test_the_experiments_run_on_the_stored_parse(spark, run, tmp_path, monkeypat
     (tmp_path / "pool.tsv").write_text(
         "feature\topinion\tpolarity\n" + "".join(f"{f}\t{o}\t{p}\n" for (_, f, o), p in truth.items())
     )
-    monkeypatch.delattr(parse, "with_parses")
+    monkeypatch.delattr(polarity, "with_parses")
     run(
         "evaluate",
         "lexicon",
@@ -74,7 +77,7 @@ def test_the_experiments_run_on_the_stored_parse(spark, run, tmp_path, monkeypat
     assert own["F-measure"] == recall["Boost"] == recall["Overall"] == recall["Optimize"] == 1
     assert recall["General"] == 0
     assert recall["Subaspect"] < 0.5  # these sub-ratings say the opposite
-    assert (len(knock_outs), len(sweep)) == (8, 7)
+    assert knock_outs[0]["F-measure"] == sweep[3]["λ1"] == 1  # test_trials has the rest
     assert "<svg" in (tmp_path / "sweep.svg").read_text()
 
 
@@ -134,6 +137,43 @@ def test_cross_validation_gives_the_papers_three_tables(run, tmp_path, next_obje
     assert methods[2]["χ² p against baseline 1"] < 1e-6
     assert [row["features"] for row in features] == ["no basic", "no relational", "no special", "all"]
     assert [row["constraints"] for row in constraints] == ["c1", "c2", "c3", "c4", "c5", "c6", "c1-6"]
+
+
+def cross_validation(sentences, answer, count=12):
+    given = [GivenDocument(record(*sentences)) for _ in range(count)]
+    for each in given:
+        each.document.polarities = [0] * len(sentences)
+    documents = [each.document for each in given]
+    return CrossValidation(documents, [[frozenset([answer])]] * count, folds=3)
+
+
+def test_no_document_is_scored_by_a_classifier_that_learnt_from_it(monkeypatch):
+    class Parrot:
+        """Right about the documents that it has seen, and wrong about all others."""
+
+        def __init__(self, documents, answers, sets=None):
+            self.seen = set(map(id, documents))
+            assert len(self.seen) == 8
+
+        def probabilities(self, documents):
+            return [[[0.0, 1.0] if id(document) in self.seen else [1.0, 0.0]] for document in documents]
+
+    monkeypatch.setattr(evaluation, "train_maxent", Parrot)
+    monkeypatch.setattr(evaluation, "train_network", Parrot)
+    methods, *_ = cross_validation(["A1.", "B2.", "Good lens."], answer=1).tables(AlignmentSettings())
+    assert [row["accuracy"] for row in methods.rows] == [1, 1, 0, 0, 0, 0]
+
+
+def test_the_ablations_show_the_feature_set_and_the_constraint_that_matter():
+    # Only the relational features see the sentence before, and the answer defies constraint 4.
+    validation = cross_validation(["A1, A1.", "B2.", "C3.", "Hm.", "Good lens."], answer=2)
+    features = {row["features"]: row["positive R"] for row in validation.tables(AlignmentSettings())[1].rows}
+    assert features == {"no basic": 1, "no relational": 0, "no special": 1, "all": 1}
+
+    validation = cross_validation(["A1.", "The lens of B2 is good."], answer=0)
+    constraints = validation.tables(AlignmentSettings())[2].rows
+    for classifier in ("maximum entropy", "network"):
+        assert [row["constraints"] for row in constraints if row[classifier] == 0] == ["c4", "c1-6"]
 
 
 def test_chi_squared_matches_the_table_value():

@@ -31,6 +31,7 @@ def planted_reviews():
         said = ["The handle is great.", f"The cord is {'awful' if cord else 'excellent'}."]
         said += ["The lid is flimsy."] * (number % 5 < 3) + ["The motor is terrible."] * motor
         said += ["The spout is superb. The spout is great."] * (number < 4)
+        said += ["My old one had a terrible base."] * (item == "poor" and number < 20)
         name = f"Acme {item} <b>kettle</b> {HOSTILE}"
         yield {
             "text": " ".join([*said, f"No. {number}"]),
@@ -113,6 +114,9 @@ def test_every_view_works_in_chromium_and_text_stays_text(planted_run, browser, 
         choice.select_by_index(next(n for n, option in enumerate(choice.options) if word in option.text))
     assert "Worse than the rival: cord." in view("Products")
     assert "Acme poor <b>kettle</b>" in browser.find_element(By.CLASS_NAME, "legend").text
+    rival = browser.find_element(By.CSS_SELECTOR, "details.rival").text
+    assert "loses in 0" in rival
+    assert "My old one had a terrible base." in rival
     assert "motor" in view("Trends")
     assert [mark.text for mark in entry("清晰").find_elements(By.TAG_NAME, "mark")][:2] == ["屏幕", "清晰"]
     assert "<script>ran=1</script>" in entry("hinge").text

@@ -22,7 +22,7 @@ SAYINGS = [
     *("The staff was rude.", "The staff was friendly.", "The bathroom was dirty.", "The bathroom was clean."),
     *("The bed was uncomfortable.", "=1+1 The price was too high.", "The price was reasonable.", "I love it."),
 ]
-CATALOGUE = "id,name,parent\nh1,Harbour Inn,\nh2,Summit Lodge,\nh2b,Summit Lodge annex,h2\n"
+CATALOGUE = "id,name,parent\nh1,Harbour Inn,\nh2,Summit Lodge,\nh2b,Summit Lodge annex,h2\nh9,Seaview Palace,\n"
 BY = ["--by", "App Version", "--by", "age"]
 COUNTS = ("reviews", "positive", "negative", "requests", "negative_rated", "negative_stars")
 
@@ -44,6 +44,10 @@ def reviews(count, sayings=SAYINGS, prefix="r"):
 
 
 ROWS = reviews(300)
+for row in ROWS[:40]:
+    row["text"] += " My old one had a terrible shower."
+for row in ROWS[30:60]:
+    row["text"] += " The Seaview Palace has a wonderful pool."
 
 
 @pytest.fixture(scope="module")
@@ -66,7 +70,8 @@ def planted(spark, folder):
 
 @pytest.fixture(scope="module")
 def mentions(planted):
-    return planted.table("mentions").to_pylist()
+    """Those about the reviews' own products."""
+    return [mention for mention in planted.table("mentions").to_pylist() if not mention["rival"]]
 
 
 @pytest.fixture(scope="module")
@@ -179,6 +184,23 @@ def test_an_unknown_name_is_refused_with_the_known_ones(planted, refusal, tmp_pa
     assert known in refusal("export", planted.location, "--to", tmp_path / "w.xlsx", *options)
 
 
+def test_rivals_are_counted_apart_from_the_product(planted, run, refusal, tmp_path):
+    blame, praise = ([row["review_id"] for row in rows if row["item_id"] == "h1"] for rows in (ROWS[:40], ROWS[30:60]))
+    run("export", planted.location, "--table", "rivals", "--to", to := tmp_path / "rivals.jsonl")
+    rows = [row for row in read_lines(to) if row["product"] == "Harbour Inn" and row["topic"] is None]
+    assert {row["rival_id"]: (row["rival"], row["wins"], row["losses"]) for row in rows} == {
+        "rival:(unnamed)": ("(another product)", len(blame), 0),
+        "h9": ("Seaview Palace", 0, len(praise)),
+    }
+    shown = run("show", planted.location, "--rival", "seaview", "--product", "h1")
+    assert f"Seaview Palace: the product wins in 0 and loses in {len(praise)}" in shown
+    assert set(re.findall("“(.*)”", shown)) == {"The Seaview Palace has a wonderful pool."}
+    assert "shower" not in run("show", planted.location)
+    assert "'Seaview Palace'" in refusal("show", planted.location, "--rival", "zebra")
+    run("export", planted.location, "--table", "reviews", "--rivals", "--product", "h1", "--to", to)
+    assert {row["review_id"] for row in read_lines(to)} == {*blame, *praise}
+
+
 def test_the_workbook(planted, mentions, staff, run, tmp_path):
     run("export", planted.location, "--to", tmp_path / "w.xlsx")
     book = openpyxl.load_workbook(tmp_path / "w.xlsx")
@@ -196,9 +218,8 @@ def test_the_workbook(planted, mentions, staff, run, tmp_path):
 def test_annotate_gives_the_topics_of_the_refresh(planted, mentions, tmp_path):
     aspectlex.load(planted.location).save(tmp_path / "saved")
     annotated = aspectlex.load(tmp_path / "saved").annotate_many(ROWS)
-    found = [
-        (one["review_id"], m["opinion_span"], m["topic"], m["point"]) for one in annotated for m in one["mentions"]
-    ]
+    own = [(one["review_id"], m) for one in annotated for m in one["mentions"] if not m["rival"]]
+    found = [(review_id, m["opinion_span"], m["topic"], m["point"]) for review_id, m in own]
     assert sorted(found) == sorted((m["review_id"], m["opinion_span"], m["topic"], m["point"]) for m in mentions)
 
 

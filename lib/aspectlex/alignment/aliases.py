@@ -5,22 +5,24 @@ import unicodedata
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from aspectlex.text.wordlists import words
+from aspectlex.text.languages import LANGUAGES, language_named
+from aspectlex.text.words import UNSPACED, is_unspaced
 
 _LONGEST_NAME = 6
 _LEADING = 3  # places where a brand or a product line stands
-_MEASURE = re.compile(r"\d+(?:st|nd|rd|th|g|p)|\d\d+x")
-_BANNER = re.compile(r"^\s*(?:【[^】]*】|\[[^\]]*\]|the\b)\s*", re.IGNORECASE)
-_UNIT = r"(?:gb|tb|mb|mp|megapixel|inch|in\b|mm|mah|ghz|oz|pack|\"|''|”|英寸|寸|万)"
-_NAME_ENDS = re.compile(
-    rf"[(\[,;|+]|\s(?:with|for|w/|by|-(?=\s.*\s-\s)|compatible)\s|适用|(?<![a-z0-9.])\d+(?:\.\d+)?[- ]?{_UNIT}"
-    r"|(?<=[0-9a-z版])\s+(?=[\u4e00-\u9fff])",
-    re.IGNORECASE,
-)
-_TOKEN = re.compile(r"[\u4e00-\u9fff]+|\d+\.\d+|[^\W_\u4e00-\u9fff]+(?:['’]s)?")
-_ROMAN = {"ii": "2", "iii": "3", "iv": "4", "v": "5", "vi": "6"}
-VARIANT_WORDS = words("pro max mini plus air lite ultra mark mk") | _ROMAN.keys()
 
+# A title may mix languages, so every language's wording applies to it.
+_TITLES = [language_named(code).products.titles for code in LANGUAGES]
+_BANNER = re.compile(rf"^\s*(?:{'|'.join(titles.banner for titles in _TITLES)})\s*", re.IGNORECASE)
+_MEASURE = rf"(?<![a-z0-9.])\d+(?:\.\d+)?[- ]?(?:{'|'.join(titles.units for titles in _TITLES)})"
+_NAME_ENDS = re.compile("|".join([*(titles.sales_copy for titles in _TITLES), _MEASURE]), re.IGNORECASE)
+_PURPOSE = re.compile("|".join(titles.purpose for titles in _TITLES))
+_NOT_A_MODEL = re.compile("|".join(titles.not_models for titles in _TITLES))
+VARIANT_WORDS = frozenset(word for titles in _TITLES for word in titles.variants)
+
+_TOKEN = re.compile(rf"[{UNSPACED}]+|\d+\.\d+|[^\W_{UNSPACED}]+(?:['’]s)?")
+_PART = re.compile(r"[a-z]+|[0-9]+|[^\W_]")
+_NEEDLESS_SPACE = re.compile(rf"(?<=[{UNSPACED}]) | (?=[{UNSPACED}])")
 
 # How surely an alias names a product: its words are common ones; the corpus uses it as a name, though it may
 # be a common word too ("Surface"); or it can be nothing else.
@@ -43,8 +45,14 @@ def name_tokens(title: str) -> list[str]:
     return _TOKEN.findall(name[: end.start()] if end else name)[:_LONGEST_NAME]
 
 
-def is_han(token: str) -> bool:
-    return "\u4e00" <= token[0] <= "\u9fff"
+def name_parts(name: str) -> list[str]:
+    """In lower case, with letters and digits apart, so that "D-90" and "d90" have the same."""
+    return _PART.findall(name.lower())
+
+
+def without_purpose(title: str) -> str:
+    """A "case for iPad" is not called iPad."""
+    return _PURPOSE.split(title, 1)[0]
 
 
 def is_number(token: str) -> bool:
@@ -59,52 +67,48 @@ def is_camel_case(token: str) -> bool:
     return token != token.title() and not token.islower() and not token.isupper() and token.isalpha()
 
 
+def _certainty(token: str, place: int, corpus_names: Collection[str], generic: Collection[str]) -> int:
+    word = token.lower()
+    if word in generic or word in VARIANT_WORDS or _NOT_A_MODEL.fullmatch(word):
+        return ORDINARY
+    if is_model(token) or (place < _LEADING and is_camel_case(token)) or (place == 0 and is_unspaced(token)):
+        return SURE
+    return KNOWN_NAME if word in corpus_names and place < _LEADING else ORDINARY
+
+
+def _is_plain(word: str, certainty: int) -> bool:
+    return certainty == ORDINARY and not (is_number(word) or word in VARIANT_WORDS or is_unspaced(word))
+
+
 def aliases_of(tokens: list[str], corpus_names: Collection[str], generic: Collection[str]) -> Iterator[Alias]:
     """`corpus_names` are the words that reviewers use as product names; `generic` those that many brands use."""
     lowered = [token.lower() for token in tokens]
-
-    def certainty(place: int) -> int:
-        token, word = tokens[place], lowered[place]
-        if word in generic or word in VARIANT_WORDS or _MEASURE.fullmatch(word):
-            return ORDINARY
-        if is_model(token) or (place < _LEADING and is_camel_case(token)) or (place == 0 and is_han(token)):
-            return SURE
-        return KNOWN_NAME if word in corpus_names and place < _LEADING else ORDINARY
-
-    levels = list(map(certainty, range(len(tokens))))
-    ordinary = [
-        not (level or is_number(w) or w in VARIANT_WORDS or is_han(w)) for level, w in zip(levels, lowered, strict=True)
-    ]
-    last = max((place for place, plain in enumerate(ordinary) if not plain), default=len(tokens) - 1)
+    levels = [_certainty(token, place, corpus_names, generic) for place, token in enumerate(tokens)]
+    plain = list(map(_is_plain, lowered, levels, strict=True))
+    last_telling = max((place for place, is_plain in enumerate(plain) if not is_plain), default=len(tokens) - 1)
     for start, first in enumerate(lowered):
-        numbered = start + 1 < len(tokens) and is_number(lowered[start + 1]) and start <= _LEADING
-        if (
-            is_number(first)
-            or first in VARIANT_WORDS
-            or first in generic
-            or not (start == 0 or levels[start] or numbered)
-        ):
+        numbered = start <= _LEADING and start + 1 < len(tokens) and is_number(lowered[start + 1])
+        may_lead = start == 0 or levels[start] > ORDINARY or numbered
+        if not may_lead or is_number(first) or first in VARIANT_WORDS or first in generic:
             continue
-        for end in range(start + 1, (len(tokens) if start == 0 else last + 1) + 1):
+        is_brand = start == 0 and (not all(plain) or len(tokens) == 1)
+        long_enough = len(first) >= (2 if start == 0 or is_model(first) else 4)
+        stands_alone = long_enough and (is_brand or levels[start] > ORDINARY)
+        shortest, longest = start + (1 if stands_alone else 2), len(tokens) if start == 0 else last_telling + 1
+        for end in range(shortest, longest + 1):
             part = tokens[start:end]
             level = SURE if len(part) > 1 and (numbered or any(levels[start:end])) else levels[start]
-            alone_in_name = start == 0 and (not all(ordinary) or len(tokens) == 1)
-            too_short = len(first) < (2 if start == 0 or is_model(first) else 4)
-            if len(part) == 1 and (too_short or not (level or alone_in_name)):
-                continue
             has_model = any(is_number(token) or is_model(token) for token in part)
-            specific = has_model or end == len(tokens) or (end > last and len(part) > 1)
-            next_word = lowered[end] if end < len(tokens) and ordinary[end] else ""
+            specific = has_model or end == len(tokens) or (end > last_telling and len(part) > 1)
+            next_word = lowered[end] if end < len(tokens) and plain[end] else ""
             yield from (Alias(text, level, specific, next_word) for text in _spellings(part))
 
 
 def _spellings(tokens: list[str]) -> Iterator[str]:
-    """5D Mark III is also 5D III, 5D mk3 and 5D3; 小米10 is also 米10."""
-    yield re.sub(r"(?<=[\u4e00-\u9fff]) | (?=[\u4e00-\u9fff])", "", " ".join(tokens))
-    lowered = [token.lower() for token in tokens]
-    if len(tokens) > 1 and lowered[-1] in _ROMAN:
-        stem = tokens[: -2 if lowered[-2] in ("mark", "mk") else -1]
-        for mark in ([], ["mark"], ["mk"]) if stem else ():
-            yield from (" ".join([*stem, *mark, numeral]) for numeral in (tokens[-1], _ROMAN[lowered[-1]]))
-    if len(tokens) > 1 and is_han(tokens[0]) and len(tokens[0]) == 2 and tokens[1][0].isdigit():
-        yield tokens[0][1] + " ".join(tokens[1:])
+    yield _NEEDLESS_SPACE.sub("", " ".join(tokens))
+    for titles in _TITLES:
+        yield from titles.other_spellings(tokens)
+
+
+def plurals_of(name: str) -> list[str]:
+    return [plural for titles in _TITLES for plural in titles.plurals(name)]

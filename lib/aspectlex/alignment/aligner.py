@@ -8,8 +8,9 @@ from importlib.resources import files
 from aspectlex.alignment.constraints import ONE_OBJECT, RULES, Mode, modes
 from aspectlex.alignment.document import Document
 from aspectlex.alignment.maxent import MaxEnt
-from aspectlex.alignment.network import Network
+from aspectlex.alignment.network import ChoiceNetwork
 from aspectlex.alignment.program import Program, Scores, solve
+from aspectlex.alignment.review_scores import review_scores
 from aspectlex.base.errors import UserError
 from aspectlex.base.locations import read_bytes
 from aspectlex.base.settings import AlignmentSettings
@@ -18,11 +19,11 @@ WEIGHTS_FORMAT = 1
 _NO_OBJECT_SCORE = 0.5
 
 
-def weights_json(network: Network, maxent: MaxEnt) -> str:
+def weights_json(network: ChoiceNetwork, maxent: MaxEnt) -> str:
     return json.dumps({"format_version": WEIGHTS_FORMAT, "network": network.to_json(), "maxent": maxent.weights}) + "\n"
 
 
-def load_classifier(settings: AlignmentSettings) -> Network | MaxEnt:
+def load_classifier(settings: AlignmentSettings) -> ChoiceNetwork | MaxEnt:
     source = settings.weights
     try:
         stored = json.loads(
@@ -30,7 +31,9 @@ def load_classifier(settings: AlignmentSettings) -> Network | MaxEnt:
         )
         if stored["format_version"] != WEIGHTS_FORMAT:
             raise ValueError(f"its format is {stored['format_version']}, and this release reads {WEIGHTS_FORMAT}")
-        return Network.from_json(stored["network"]) if settings.classifier == "network" else MaxEnt(stored["maxent"])
+        return (
+            ChoiceNetwork.from_json(stored["network"]) if settings.classifier == "network" else MaxEnt(stored["maxent"])
+        )
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise UserError(f"cannot read the aligner's weights in {source}: {error}") from error
 
@@ -54,7 +57,7 @@ def build_program(document: Document, scores: Scores, chosen: dict[str, Mode]) -
 
 @dataclass
 class Aligner:
-    classifier: Network | MaxEnt
+    classifier: ChoiceNetwork | MaxEnt
     settings: AlignmentSettings
 
     def __post_init__(self) -> None:
@@ -65,14 +68,24 @@ class Aligner:
         return cls(load_classifier(settings), settings)
 
     def programs(self, documents: Sequence[Document]) -> list[Program]:
-        """Every document must have a mention and an aspect."""
-        scores = self.classifier.probabilities(documents) if documents else []
+        """All are reviews, or none is. Each has an aspect, and an object besides its own."""
+        if not documents:
+            return []
+        if documents[0].doubts is not None and isinstance(self.classifier, ChoiceNetwork):
+            scores = review_scores(documents, self.classifier)
+        else:
+            scores = self.classifier.probabilities(documents)
         return [build_program(document, rows, self.modes) for document, rows in zip(documents, scores, strict=True)]
+
+    def _is_open(self, document: Document) -> bool:
+        """Only a review's doubts can lead to an object that the text never mentions."""
+        may_go_unnamed = document.doubts is not None and isinstance(self.classifier, ChoiceNetwork)
+        return bool(document.aspects) and (bool(document.mentions) or may_go_unnamed)
 
     def __call__(self, documents: Sequence[Document]) -> list[list[int | None]]:
         """For each document, the object of each aspect."""
         answers: list[list[int | None]] = [[document.own] * len(document.aspects) for document in documents]
-        open_cases = [number for number, document in enumerate(documents) if document.mentions and document.aspects]
+        open_cases = [number for number, document in enumerate(documents) if self._is_open(document)]
         for number, program in zip(open_cases, self.programs([documents[n] for n in open_cases]), strict=True):
             choices = solve(program, self.settings.presolve, self.settings.time_limit)
             answers[number] = [choice if choice < len(documents[number].names) else None for choice in choices]

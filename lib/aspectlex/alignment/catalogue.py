@@ -1,21 +1,29 @@
 """Products and their families, and which of them a name stands for."""
 
-import math
-import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from aspectlex.alignment.aliases import ORDINARY, SURE, Alias, aliases_of, is_camel_case, name_tokens
-from aspectlex.alignment.phrase_index import PhraseIndex, phrase_hashes
+from aspectlex.alignment.aliases import (
+    ORDINARY,
+    SURE,
+    Alias,
+    aliases_of,
+    is_camel_case,
+    name_parts,
+    name_tokens,
+    plurals_of,
+    without_purpose,
+)
+from aspectlex.alignment.taught_names import TaughtNames
 from aspectlex.base.arrays import Array
+from aspectlex.text.phrases import PhraseIndex
+from aspectlex.text.words import is_unspaced
 
 _BRANDS_OF_A_GENERIC_WORD = 3
-_WORD = re.compile(r"[a-z]+|[0-9]+|[^\W_]")
-_REVIEWS_TO_INFER = 10
-FAMILY_PREFIX = "family:"
+FAMILY_PREFIX, RIVAL_PREFIX = "family:", "rival:"
 
 
 class Product(NamedTuple):
@@ -26,13 +34,23 @@ class Product(NamedTuple):
 
 
 class Object(NamedTuple):
-    """What a mention is charged to: a product, the parent of some variants, or a family."""
+    """What a mention is charged to: a product, the parent of some variants, a family, or a rival."""
 
     id: str | None
     name: str | None
 
 
 NO_OBJECT = Object(None, None)
+UNNAMED_RIVAL = Object(RIVAL_PREFIX + "(unnamed)", "(another product)")
+
+
+def rival_named(name: str) -> Object:
+    """A product that no catalogue knows."""
+    return Object(RIVAL_PREFIX + name.lower(), name)
+
+
+def is_uncatalogued(named: Object) -> bool:
+    return (named.id or "").startswith(RIVAL_PREFIX)
 
 
 def _generic_words(names: Iterable[list[str]]) -> set[str]:
@@ -75,43 +93,55 @@ class Catalogue:
         products: Iterable[Product] = (),
         corpus_names: Collection[str] = (),
         inferred_titles: dict[str, str] | None = None,
+        taught: Mapping[str, int] | None = None,
     ) -> None:
-        """Of products that share an id, the first gives the name. `corpus_names` is from `discovery.name_words`."""
+        """Of products that share an id, the first gives the name. The other arguments come from `discovery`:
+        its `name_words`, its `infer_titles`, and its `standings`."""
         self.objects: list[Object] = []
         self.inferred_titles = dict(inferred_titles or {})
         self._object_of_item: dict[str, int] = {}
         uses = self._alias_uses(list(products), corpus_names)
-        plurals = [
-            use._replace(alias=use.alias._replace(text=use.alias.text + "s")) for use in uses if _has_plural(use)
-        ]
-        uses += plurals
-        hashes, beginnings = phrase_hashes([use.alias.text for use in uses])
-        known, numbers = np.unique(hashes, return_inverse=True)
-        self.index = PhraseIndex(known, beginnings)
-
-        by_alias: list[list[_Use]] = [[] for _ in known]
-        for number, use in zip(numbers.tolist(), uses, strict=True):
-            by_alias[number].append(use)
         self._products = len(self.objects)
-        self.certainty = bytes(max(use.alias.certainty for use in group) for group in by_alias)
-        self._targets, covered, accessories = np.zeros(len(known), np.int64), [], []
-        singular = {use.alias.text: use.alias.text[:-1] for use in plurals}
+        singulars = {
+            plural: use.alias.text
+            for use in uses
+            if use.alias.certainty == SURE
+            for plural in plurals_of(use.alias.text)
+        }
+        uses += _with_plurals(uses)
+        self.index = PhraseIndex([use.alias.text for use in uses])
+        by_alias: list[list[_Use]] = [[] for _ in range(len(self.index))]
+        for number, use in zip(self.index.numbers.tolist(), uses, strict=True):
+            by_alias[number].append(use)
+        self.certainty = np.array([max(use.alias.certainty for use in group) for group in by_alias], np.int8)
+        self._resolve(by_alias, singulars)
+        self.taught = TaughtNames(self._unknown(taught or {}))
+
+    def _resolve(self, by_alias: list[list[_Use]], singulars: dict[str, str]) -> None:
+        """Give each alias its product or family, and note the products that it covers and those that it does not."""
+        self._targets = np.zeros(len(by_alias), np.int64)
+        covered, accessories = [], []
         families: dict[str, int] = {}
         for number, all_uses in enumerate(by_alias):
-            group = _without_accessories(all_uses)
-            members = {use.object for use in group}
-            accessories += [
-                number * self._products + other for other in sorted({use.object for use in all_uses} - members)
-            ]
+            uses = _without_accessories(all_uses)
+            members = {use.object for use in uses}
+            left_out = {use.object for use in all_uses} - members
             covered += [number * self._products + member for member in sorted(members)]
-            if len(members) == 1 and any(use.alias.is_specific for use in group):
-                self._targets[number] = group[0].object
+            accessories += [number * self._products + other for other in sorted(left_out)]
+            if len(members) == 1 and any(use.alias.is_specific for use in uses):
+                self._targets[number] = uses[0].object
                 continue
-            name = singular.get(group[0].alias.text, group[0].alias.text)
-            self._targets[number] = families.setdefault(name.lower(), len(self.objects))
-            if self._targets[number] == len(self.objects):
+            name = singulars.get(uses[0].alias.text, uses[0].alias.text)
+            if name.lower() not in families:
+                families[name.lower()] = len(self.objects)
                 self.objects.append(Object(FAMILY_PREFIX + name.lower(), name))
+            self._targets[number] = families[name.lower()]
         self._covered, self._accessories = np.array(covered, np.int64), np.array(accessories, np.int64)
+
+    def _unknown(self, taught: Mapping[str, int]) -> dict[str, int]:
+        """A catalogue wins where it knows the name."""
+        names = sorted(taught)
+        return {name: taught[name] for name, found in zip(names, self.index.find(names), strict=True) if not found}
 
     def _alias_uses(self, products: list[Product], corpus_names: Collection[str]) -> list[_Use]:
         names = [name_tokens(product.name or "") for product in products]
@@ -138,40 +168,29 @@ class Catalogue:
     def title(self, item_id: str | None) -> str | None:
         """In lower case, what the item is called: its name, or else the names that its reviews use for it."""
         name = self.item(item_id).name
-        return name.lower().partition(" for ")[0] if name else self.inferred_titles.get(item_id or "")
+        return without_purpose(name.lower()) if name else self.inferred_titles.get(item_id or "")
 
     def covers(self, alias: int, item_id: str | None, text: str) -> bool:
         """Whether the alias, as written in this text, could stand for the item."""
         if (number := self._object_of_item.get(item_id or "")) is not None:
             key = alias * self._products + number
-            if (covered := _holds(self._covered, key)) or _holds(self._accessories, key):
-                return covered
-        title, written = self.title(item_id) or "", _WORD.findall(text.lower())
-        return set(written) <= set(_WORD.findall(title)) or (
-            len(written) > 1 and "".join(written) in "".join(_WORD.findall(title))
-        )
+            if _holds(self._covered, key):
+                return True
+            if _holds(self._accessories, key):
+                return False
+        return self.is_called(item_id, text)
 
-    def infer_titles(self, texts: Sequence[str], item_ids: Sequence[str | None]) -> dict[str, str]:
-        """For items with no name, the names that their reviews use much more than other reviews do."""
-        sampled = Counter(item_ids)
-        unnamed = [i for i, n in sampled.items() if i and n >= _REVIEWS_TO_INFER and self.item(i).name is None]
-        if not unnamed or not self.objects:
-            return {}
-        uses: dict[str | None, Counter[str]] = defaultdict(Counter)
-        overall: Counter[str] = Counter()
-        for text, item_id, found in zip(texts, item_ids, self.index.find(texts), strict=True):
-            used = {word for start, end, _ in found for word in _WORD.findall(text[start:end].lower())}
-            uses[item_id].update(used)
-            overall.update(used)
+    def is_called(self, item_id: str | None, name: str) -> bool:
+        """Whether the item's title has the name. An id may be a title too: "acme-bank"."""
+        written, title = name_parts(name), name_parts(self.title(item_id) or "")
+        if set(written) <= set(title) or (len(written) > 1 and "".join(written) in "".join(title)):
+            return True
+        return (len(name) > 2 or is_unspaced(name)) and name.lower() in (item_id or "").lower()
 
-        def is_own(word: str, count: int, reviews: int) -> bool:
-            chance = overall[word] / len(texts)
-            stands_out = count - 3 * math.sqrt(count) / 2 >= reviews * max(0.04, 2 * chance)
-            return stands_out or count >= reviews / 2
-
-        return {
-            i: " ".join(sorted(word for word, n in uses[i].items() if is_own(word, n, sampled[i]))) for i in unnamed
-        }
+    def may_be_called(self, item_id: str | None, name: str) -> bool:
+        """An inferred title is seldom whole, so a name that starts with one of its words may be the item's still."""
+        title = self.title(item_id)
+        return title is None or (self.item(item_id).name is None and name_parts(name)[0] in name_parts(title))
 
     def are_names(self, phrases: Sequence[str]) -> list[bool]:
         """Whether each phrase is a product's name and nothing more. Names are not features."""
@@ -187,6 +206,6 @@ def _holds(ordered: Array, key: int) -> bool:
     return bool(len(ordered) and ordered[ordered.searchsorted(key) % len(ordered)] == key)
 
 
-def _has_plural(use: _Use) -> bool:
-    text = use.alias.text
-    return use.alias.certainty == SURE and text.isascii() and text[-1:].islower() and text[-1] != "s"
+def _with_plurals(uses: list[_Use]) -> list[_Use]:
+    sure = (use for use in uses if use.alias.certainty == SURE)
+    return [use._replace(alias=use.alias._replace(text=text)) for use in sure for text in plurals_of(use.alias.text)]

@@ -7,11 +7,12 @@ from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
 from aspectlex.alignment.document import Document
-from aspectlex.alignment.roles import in_one_sentence, owns, standards, topic
+from aspectlex.alignment.roles import owns, standards
 from aspectlex.base.errors import UserError
 
 Mode = Literal["hard", "off"] | float
 ONE_OBJECT = "c1"
+LEAST_DOUBT = 0.2
 
 
 class Requirement(NamedTuple):
@@ -45,8 +46,8 @@ def modes(chosen: dict[str, Mode]) -> dict[str, Mode]:
     return DEFAULT_MODES | chosen
 
 
-def _objects(document: Document, sentence: int | None) -> frozenset[int]:
-    return frozenset(mention.object for mention in document.mentions_in.get(-1 if sentence is None else sentence, []))
+def _objects(document: Document, sentence: int) -> frozenset[int]:
+    return frozenset(mention.object for mention in document.mentions_in.get(sentence, []))
 
 
 def _among(aspects: list[int], *objects: int) -> Requirement:
@@ -80,12 +81,10 @@ def c4(document: Document, sentence: int, aspects: list[int]) -> Iterator[Requir
 
 def _continued(document: Document, sentence: int, aspects: list[int]) -> int | None:
     """The previous sentence, if this one has one aspect and no object, and both have a polarity."""
-    previous = (
-        document.previous_sentence(sentence) if len(aspects) == 1 and sentence not in document.mentions_in else None
-    )
-    return (
-        previous if previous is not None and document.polarities[sentence] and document.polarities[previous] else None
-    )
+    if len(aspects) != 1 or sentence in document.mentions_in or not document.polarities[sentence]:
+        return None
+    previous = document.previous_sentence(sentence)
+    return previous if previous is not None and document.polarities[previous] else None
 
 
 @constraint(default="off")
@@ -124,17 +123,21 @@ def standard(document: Document, sentence: int, aspects: list[int]) -> Iterator[
         # An object that is named twice has the part that it plays nearer to the aspect.
         far_to_near = sorted(document.mentions_near(sentence, start), key=lambda mention: -abs(mention.start - start))
         nearest = {mention.object: mention for mention in far_to_near}.values()
-        if barred := {m.object for m in nearest if m in measured_against and in_one_sentence(document, m.start, start)}:
+        close = [mention for mention in nearest if document.in_one_true_sentence(mention.start, start)]
+        if barred := {mention.object for mention in close if mention in measured_against}:
             yield _among([aspect], *set(range(len(document.names))) - barred)
 
 
 @constraint(default="hard")
 def own_item(document: Document, sentence: int, aspects: list[int]) -> Iterator[Requirement]:
-    """A review is about its own item, except where it dwells on another: "I sold my D90. Its focus was slow"."""
-    if document.own is not None:
-        for aspect in aspects:
-            span = document.aspects[aspect]
-            other = topic(document, sentence, span)
-            named_here = any(mention.object == other for mention in document.mentions_near(sentence, span[0]))
-            # Where both are in sight, the classifier chooses between them.
-            yield _among([aspect], document.own if other is None else other, *[document.own] * named_here)
+    """In a review, an aspect is the item's unless its wording leaves some doubt."""
+    if document.own is not None and document.doubts is not None:
+        yield _among([aspect for aspect in aspects if document.doubts[aspect] < LEAST_DOUBT], document.own)
+
+
+@constraint(default=0.3)
+def passage(document: Document, sentence: int, aspects: list[int]) -> Iterator[Requirement]:
+    """In a review, an object holds until the wording turns to another: "I had a Nook. The screen was dim. It froze"."""
+    for aspect in aspects:
+        if document.continues is not None and document.continues[aspect]:
+            yield Requirement((aspect - 1, aspect), None)

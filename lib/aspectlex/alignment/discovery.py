@@ -1,58 +1,145 @@
 """What a sample of reviews shows about product names, with no catalogue."""
 
-import re
-from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+import math
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
-from aspectlex.alignment.aliases import VARIANT_WORDS, is_camel_case, is_model, is_number
+import numpy as np
 
-_CASE_SAMPLE = 4000
-_LEAST_USES = 3
-_MID_SENTENCE_WORD = re.compile(r" (?<=[a-z,] )([A-Za-z]{2,})")
-_NAME = r"(?:[A-Z]|[a-z][A-Z0-9])[A-Za-z0-9]+"
-_ENGLISH_NAME = re.compile(
-    rf" (than|old|vs\.?|unlike|owned|sold|my|had|bought) (?:the |an? |my )?({_NAME}(?: (?:{_NAME}|\d{{1,4}}\b)){{0,2}})"
-)
-_CHINESE_NAME = re.compile(
-    r"(比|换|用的是?|之前的|原来的|用过)((?:[\u4e00-\u9fff]{2})??[A-Za-z]+ ?\d{1,4}[A-Za-z]{0,3})"
-)
+from aspectlex.alignment.aliases import VARIANT_WORDS, is_model, is_number, name_parts
+from aspectlex.alignment.catalogue import Catalogue
+from aspectlex.alignment.cues import Cues
+from aspectlex.alignment.taught_names import Standing, TaughtNames
+from aspectlex.text.languages import Language
+from aspectlex.text.phrases import PhraseIndex
+from aspectlex.text.product_wording import Cue
+from aspectlex.text.words import Words, chunks
+
+_LEAST_REVIEWS = 3
+_SHOP = -1  # in place of a cue
+_SET_AGAINST = (Cue.THAN, Cue.FORMER, Cue.APART, Cue.INSTEAD)
+_PRODUCT_SHARE, _RIVAL_SHARE = 0.03, 0.06  # of a name's uses, those that set it against the item
+_CONTRASTS_PER_POINTER, _SHOP_USES_PER_CONTRAST, _USES_PER_CONTRAST = 8, 1.5, 20
+_REVIEWS_TO_INFER = 10
 
 
-def name_words(names: Iterable[str]) -> frozenset[str]:
-    """Each name's first word. A later one may be ordinary: the OS of Android OS."""
-    return frozenset(word for name in names if (word := name.lower().split()[0]).isalpha())
+class SurveyedName(NamedTuple):
+    name: str
+    reviews: int
+    """Those that use it as they would a product's name. Zero for any other proper noun."""
+    standing: int
 
 
-def survey_names(texts: Sequence[str], language: str) -> Counter[str]:
-    """Likely product names, in their commonest spelling, and the number of reviews that use each."""
-    uses: Counter[str] = Counter()
-    balance: Counter[str] = Counter()
-    for word, count in Counter(_MID_SENTENCE_WORD.findall("\n".join(texts[:_CASE_SAMPLE]))).items():
-        uses[word.lower()] += count
-        balance[word.lower()] += -count if word.islower() else count
-    capitalised = frozenset(word for word, lead in balance.items() if lead > 0 and uses[word] >= _LEAST_USES)
+class _Use(NamedTuple):
+    review: int
+    phrase: int
+    written: str
+    cue: int
 
-    def is_name(phrase: str) -> bool:
-        tokens = phrase.split()
-        return all(is_model(t) or is_camel_case(t) or is_number(t) or t.lower() in capitalised for t in tokens)
 
-    pattern = _CHINESE_NAME if language == "zh" else _ENGLISH_NAME
-    uses_of_names = [set(pattern.findall(text)) for text in texts]
-    spellings = Counter(name for found in uses_of_names for name in sorted({name for _, name in found}))
-    # "My Christmas present" has the form of a name, but only a rival product is compared with, owned or sold.
-    rivals = Counter(name for found in uses_of_names for cue, name in found if cue not in ("my", "had", "bought"))
+def _uses(texts: Sequence[str], indexes: Sequence[PhraseIndex], language: Language) -> Iterator[_Use]:
+    before_shops = Words(language.products.before_shops).hashes
+    for chunk in chunks(texts):
+        words = Words(texts[chunk])
+        cues = Cues(words, language)
+        for index in indexes:
+            first, last, number = index.matches(words)
+            spans = zip(words.starts[first].tolist(), words.ends[last].tolist(), strict=True)
+            written = [words.text[start:end] for start, end in spans]
+            reviews = words.text_of[first] + chunk.start
+            cue = cues.leading_to(first)
+            names_shop = (cue == 0) & (first > 0) & np.isin(words.hashes[first - 1], before_shops)
+            led_by = np.where(names_shop, _SHOP, cue).tolist()
+            yield from map(_Use, reviews.tolist(), number.tolist(), written, led_by, strict=True)
+
+
+def _standing(cues_by_item: dict[str | None, Counter[int]]) -> Standing:
+    """The item whose reviews use a name most may be its owner, so the other items' reviews are heard alone too."""
+    overall = sum(cues_by_item.values(), Counter[int]())
+    likely_owner = max(cues_by_item.values(), key=Counter.total)
+
+    def contrast_share(cues: Counter[int]) -> float:
+        contrasts = sum(cues[cue] for cue in _SET_AGAINST)
+        return contrasts / cues.total() if contrasts >= _LEAST_REVIEWS else 0.0
+
+    share = max(contrast_share(overall), contrast_share(overall - likely_owner))
+    if share < _PRODUCT_SHARE or overall[_SHOP] > _SHOP_USES_PER_CONTRAST * share * overall.total():
+        return Standing.BYSTANDER
+    pointed_at = overall[Cue.THIS] * _CONTRASTS_PER_POINTER > contrast_share(overall) * overall.total()
+    return Standing.RIVAL if contrast_share(overall) >= _RIVAL_SHARE and not pointed_at else Standing.PRODUCT
+
+
+def survey_names(texts: Sequence[str], item_ids: Sequence[str | None], language: Language) -> list[SurveyedName]:
+    """Likely names, in their commonest spelling, the most used first."""
+    found = language.products.survey_names(texts)
     commonest: dict[str, str] = {}
-    products: Counter[str] = Counter()
-    for name, count in spellings.most_common():
-        if language == "zh" or (is_name(name) and (rivals[name] > count / 10 or any(map(is_model, name.split())))):
-            products[commonest.setdefault(name.lower().replace(" ", ""), name)] += count
-    return Counter({name: count for name, count in products.items() if count >= _LEAST_USES})
+    reviews: Counter[str] = Counter()
+    for name, count in sorted(found.products.items(), key=lambda pair: (-pair[1], pair[0])):
+        reviews[commonest.setdefault("".join(name_parts(name)), name)] += count
+    products = [name for name, count in reviews.most_common() if count >= _LEAST_REVIEWS]
+    taken = {part for name in products for part in name_parts(name)}
+    bystanders = sorted(noun for noun in found.proper_nouns if noun.lower() not in taken)
+
+    taught = TaughtNames(dict.fromkeys(products, Standing.PRODUCT))
+    cues: dict[str, dict[str | None, Counter[int]]] = defaultdict(lambda: defaultdict(Counter))
+    for use in _uses(texts, [taught.index], language):
+        cues[taught.names[use.phrase]][item_ids[use.review]][use.cue] += 1
+    surveyed = [SurveyedName(name, reviews[name], _standing(cues[name])) for name in products if name in cues]
+    return surveyed + [SurveyedName(name, 0, Standing.BYSTANDER) for name in bystanders]
+
+
+def standings(surveyed: Iterable[SurveyedName]) -> dict[str, int]:
+    """A name on which the samples of several domains disagree is taken for a product that may be anyone's."""
+    found: dict[str, int] = {}
+    for name, _, standing in surveyed:
+        found[name] = int(standing if found.get(name, standing) == standing else Standing.PRODUCT)
+    return found
+
+
+def name_words(surveyed: Iterable[SurveyedName]) -> frozenset[str]:
+    """Each product's first word. A later one may be ordinary: the OS of Android OS."""
+    first_words = (name.lower().split()[0] for name, reviews, _ in surveyed if reviews)
+    return frozenset(word for word in first_words if word.isalpha())
+
+
+def infer_titles(
+    texts: Sequence[str], item_ids: Sequence[str | None], language: Language, catalogue: Catalogue
+) -> dict[str, str]:
+    """For items with no name, the names that their reviews point at, or use much more than other reviews do, or use
+    often and hardly ever set against the item, as they do its maker's."""
+    sampled = Counter(item_ids)
+    unnamed = [i for i, n in sampled.items() if i and n >= _REVIEWS_TO_INFER and catalogue.item(i).name is None]
+    if not unnamed:
+        return {}
+    used, pointed_at, set_against = set(), set(), set()
+    for use in _uses(texts, [catalogue.index, catalogue.taught.index], language):
+        parts = {(use.review, part) for part in name_parts(use.written)}
+        used |= parts
+        pointed_at |= parts if use.cue == Cue.THIS else set()
+        set_against |= parts if use.cue in _SET_AGAINST else set()
+    overall = Counter(part for _, part in used)
+    uses, pointers, contrasts = (
+        Counter((item_ids[review], part) for review, part in found) for found in (used, pointed_at, set_against)
+    )
+
+    titles: dict[str | None, list[str]] = defaultdict(list)
+    for (item, part), count in uses.items():
+        reviews, chance = sampled[item], overall[part] / len(texts)
+        stands_out = count - 1.5 * math.sqrt(count) >= reviews * max(0.04, 2 * chance)
+        is_pointed_at = pointers[item, part] >= max(2, count / 20)
+        is_familiar = count >= max(5, reviews / 25) and contrasts[item, part] < count / _USES_PER_CONTRAST
+        if stands_out or is_pointed_at or is_familiar or count >= reviews / 2:
+            titles[item].append(part)
+    return {item: " ".join(sorted(titles[item])) for item in unnamed}
 
 
 def is_product_name(phrase: str, first_words: Collection[str], product_nouns: Collection[str]) -> bool:
     """Whether a noun phrase only names a product: "galaxy tab 3", "samsung tablet"."""
+
+    def continues_name(word: str) -> bool:
+        is_listed = word in first_words or word in product_nouns or word in VARIANT_WORDS
+        return is_listed or is_number(word) or is_model(word)
+
     first, *rest = phrase.split() or [""]
-    continues = (
-        w in first_words or w in product_nouns or w in VARIANT_WORDS or is_number(w) or is_model(w) for w in rest
-    )
-    return first in first_words and all(continues)
+    return first in first_words and all(map(continues_name, rest))

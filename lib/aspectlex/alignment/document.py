@@ -1,11 +1,12 @@
 """The unit of alignment: a review or a thread, with the places of its objects and aspects."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
-from aspectlex.alignment.comparatives import comparative_words
+from aspectlex.text.product_wording import ProductWording
 
 Span = tuple[int, int]
 _NEAR = 8
@@ -23,7 +24,11 @@ class Document:
     """Offsets are characters of `text`. Mentions and aspects are in text order."""
 
     text: str
+    wording: ProductWording
     sentence_starts: list[int]
+    """Of the stretches that the constraints call sentences. A caller who gives spans chooses them."""
+    true_sentence_starts: list[int]
+    """As the language's tokenizer splits the text. A thread's post may hold several."""
     names: list[str]
     mentions: list[ObjectMention]
     aspects: list[Span]
@@ -34,6 +39,10 @@ class Document:
     speakers: list[int] | None = None
     own: int | None = None
     """The object under review. It is a candidate even if the text never names it."""
+    doubts: list[float] | None = None
+    """In a review, the probability that each aspect is not the item's."""
+    continues: list[bool] | None = None
+    """In a review, whether each aspect carries on the passage of the aspect before it."""
     _comparisons: dict[int, list[Span]] = field(default_factory=dict, init=False, repr=False)
     standards_found: dict[int, set[ObjectMention]] = field(default_factory=dict, init=False, repr=False)
     """The cache of `roles.standards`."""
@@ -44,6 +53,9 @@ class Document:
     def sentence_span(self, sentence: int) -> Span:
         starts = self.sentence_starts
         return starts[sentence], starts[sentence + 1] if sentence + 1 < len(starts) else len(self.text)
+
+    def in_one_true_sentence(self, first: int, second: int) -> bool:
+        return bisect_right(self.true_sentence_starts, first) == bisect_right(self.true_sentence_starts, second)
 
     @cached_property
     def mentions_in(self) -> dict[int, list[ObjectMention]]:
@@ -87,7 +99,11 @@ class Document:
     def comparative_words(self, sentence: int) -> list[Span]:
         """A sentence that has one is a comparative sentence."""
         if sentence not in self._comparisons:
-            self._comparisons[sentence] = comparative_words(self.text, *self.sentence_span(sentence))
+            start, end = self.sentence_span(sentence)
+            starts = self.true_sentence_starts
+            cuts = [start, *starts[bisect_right(starts, start) : bisect_left(starts, end)], end]
+            search = self.wording.comparative.finditer
+            self._comparisons[sentence] = [word.span() for part in pairwise(cuts) for word in search(self.text, *part)]
         return self._comparisons[sentence]
 
     def sides(self, sentence: int) -> tuple[int, int] | None:

@@ -11,19 +11,16 @@ import numpy as np
 from aspectlex.alignment.document import Document
 from aspectlex.alignment.roles import standards
 from aspectlex.base.arrays import Array, bounds_of, ranges, row_of
+from aspectlex.text.punctuation import PAUSES
 
 _BEFORE, _AFTER = 12, 6  # mentions that an aspect considers, which keeps long documents linear
 _ANCESTORS = 6
-_HAN = re.compile(r"[\u4e00-\u9fff]")
-_LATIN_CHARACTERS_PER_HAN = 3.0
-_STOP, _PAUSE = 2, 1
-_PUNCTUATION = np.zeros(1 << 16, np.uint8)
-_PUNCTUATION[list(map(ord, ".!?。！？\n"))] = _STOP
-_PUNCTUATION[list(map(ord, ",;:，；："))] = _PAUSE
+_PAUSE = re.compile(f"[{PAUSES}]")
+_FAR = 1 << 40
 
 
 @dataclass
-class Pairs:
+class PairFeatures:
     features: Array
     bounds: Array
     """The pairs of aspect i of the batch are `bounds[i]:bounds[i + 1]`."""
@@ -56,7 +53,7 @@ def _flatten(documents: Sequence[Document]) -> tuple[Array, Array, Array]:
     for document in documents:
         first_post, first_mention, threaded = len(posts), len(mentions), bool(document.replies)
         mentions += _mention_rows(document, offset, first_post)
-        unit = 1 if _HAN.search(document.text, 0, 200) else _LATIN_CHARACTERS_PER_HAN
+        unit = document.wording.characters_per_step
         for start, end in document.aspects:
             post = first_post + (document.sentence_at(start) if threaded else 0)
             aspects.append((offset + start, offset + end, post, first_mention, len(mentions), unit))
@@ -69,13 +66,21 @@ def _flatten(documents: Sequence[Document]) -> tuple[Array, Array, Array]:
     return np.array(mentions, np.int64), np.array(aspects, np.int64), np.array(posts, np.int64)
 
 
-def pair_features(documents: Sequence[Document]) -> Pairs:
+def _punctuation(documents: Sequence[Document]) -> tuple[Array, Array]:
+    """Offsets into the joined texts: the place before each sentence, and those together with the pauses."""
+    stops, pauses, offset = [], [], 0
+    for document in documents:
+        stops += [offset + start - 1 for start in document.true_sentence_starts]
+        pauses += [offset + pause.start() for pause in _PAUSE.finditer(document.text)]
+        offset += len(document.text) + 1
+    return np.array(stops, np.int64), np.unique(np.array(stops + pauses, np.int64))
+
+
+def pair_features(documents: Sequence[Document]) -> PairFeatures:
     """Every document must have a mention and an aspect."""
     mentions, aspects, posts = _flatten(documents)
     parent, speaker, post_start = posts.T
-    codes = np.frombuffer("\n".join(d.text for d in documents).encode("utf-32-le", "surrogatepass"), np.uint32)
-    marks = _PUNCTUATION[codes.astype(np.uint16)]
-    stops, breaks = np.flatnonzero(marks == _STOP), np.flatnonzero(marks)
+    stops, breaks = _punctuation(documents)
 
     following = np.searchsorted(mentions[:, 0], aspects[:, 0], side="right")
     first = np.maximum(aspects[:, 3], following - _BEFORE)
@@ -108,9 +113,9 @@ def pair_features(documents: Sequence[Document]) -> Pairs:
         generations[(ancestor == m_post) & (generations == 0) & ~same_post] = generation
     in_thread = same_post | (generations > 0)
     same_clause, same_sentence = breaks_between == 0, stops_between == 0
-    next_start = np.append(mentions[1:, 0], len(codes) + 99)
+    next_start = np.append(mentions[1:, 0], _FAR)
     last_break = np.append(-1, breaks)[np.searchsorted(breaks, mentions[:, 0])]
-    next_aspect = np.append(aspects[:, 0], len(codes) + 99)[np.searchsorted(aspects[:, 0], mentions[:, 0])]
+    next_aspect = np.append(aspects[:, 0], _FAR)[np.searchsorted(aspects[:, 0], mentions[:, 0])]
     post_of = np.concatenate([[-1], mentions[:, 2], [-1]])
     columns = [
         before, same_post, same_sentence, same_clause, same_post & before, same_sentence & before, same_clause & before,
@@ -129,4 +134,4 @@ def pair_features(documents: Sequence[Document]) -> Pairs:
         np.log1p((m_start - last_break[m] - 1) / unit) / 2, np.log1p((m_start - post_start[m_post]).clip(0) / unit) / 3,
         (next_start[m] - m_end) / unit <= 2, (next_aspect[m] - m_end) / unit <= 2,
     ]  # fmt: skip
-    return Pairs(np.array(columns, np.float32).T, bounds, objects)
+    return PairFeatures(np.array(columns, np.float32).T, bounds, objects)

@@ -1,11 +1,13 @@
 """Documents whose objects and aspects are given as spans, as `align` and `train-aligner` read them."""
 
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Any
 
 from aspectlex.alignment.document import Document, ObjectMention, Span
 from aspectlex.base.arrays import bounds_of
 from aspectlex.base.errors import UserError
+from aspectlex.text.languages import Language, Tokenizer, language_writing
 
 Answers = list[frozenset[int]]
 """The right objects of each aspect."""
@@ -16,6 +18,16 @@ SentenceSigns = Callable[[list[str]], list[int]]
 def name_key(name: str) -> str:
     """Case and spaces do not tell objects apart."""
     return "".join(name.casefold().split())
+
+
+@cache
+def _tokenizer(language: Language) -> Tokenizer:
+    return language.tokenizer()
+
+
+def _sentence_starts(text: str, language: Language) -> list[int]:
+    tokens = _tokenizer(language)([text])
+    return list(tokens.starts[tokens.opens_sentence].tolist())
 
 
 class GivenDocument:
@@ -42,7 +54,11 @@ class GivenDocument:
             raise ValueError("`speakers` must have one entry for each sentence")
         speakers = speakers and list(map(speakers.index, speakers))
         aspects = sorted(set(map(self._span, record["aspects"])))
-        self.document = Document(text, self._starts[:-1], names, mentions, aspects, [], replies, speakers)
+        language, starts = language_writing(text), self._starts[:-1]
+        true_starts = sorted({*starts, *_sentence_starts(text, language)})
+        self.document = Document(
+            text, language.products, starts, true_starts, names, mentions, aspects, [], replies, speakers
+        )
 
     def _span(self, given: Record) -> Span:
         sentence, start, end = given["sentence"], given["start"], given["end"]

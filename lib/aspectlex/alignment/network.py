@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from aspectlex.alignment.document import Document
-from aspectlex.alignment.features import Pairs, pair_features
+from aspectlex.alignment.features import PairFeatures, pair_features
 from aspectlex.base.arrays import Array, bounds_of, row_of
 
 _HIDDEN, _MEMBERS = 12, 4
@@ -27,7 +27,7 @@ def _rounded(values: Array) -> Array:
 
 
 @dataclass
-class Network:
+class ChoiceNetwork:
     hidden: Array
     """(features + 1) × units; the last row is the bias."""
     output: Array
@@ -47,11 +47,11 @@ class Network:
         return {"hidden": self.hidden.tolist(), "output": self.output.tolist()}
 
     @classmethod
-    def from_json(cls, stored: dict[str, list]) -> Network:
+    def from_json(cls, stored: dict[str, list]) -> ChoiceNetwork:
         return cls(np.array(stored["hidden"]), np.array(stored["output"]))
 
 
-def _fit_member(pairs: Pairs, right: Array, seed: int) -> tuple[Array, Array]:
+def _fit_member(pairs: PairFeatures, right: Array, seed: int) -> tuple[Array, Array]:
     from scipy.optimize import minimize
 
     inputs = np.column_stack([pairs.features, np.ones(len(right), np.float32)])
@@ -73,7 +73,7 @@ def _fit_member(pairs: Pairs, right: Array, seed: int) -> tuple[Array, Array]:
     return layers[:-1], layers[-1]
 
 
-def train_network(documents: Sequence[Document], answers: Sequence[Sequence[frozenset[int]]]) -> Network:
+def train_network(documents: Sequence[Document], answers: Sequence[Sequence[frozenset[int]]]) -> ChoiceNetwork:
     """`answers` holds each aspect's right objects. Several small networks are averaged into one."""
     pairs = pair_features(documents)
     flat = [objects for document in answers for objects in document]
@@ -81,4 +81,4 @@ def train_network(documents: Sequence[Document], answers: Sequence[Sequence[froz
         [named in flat[row] for row, named in zip(row_of(pairs.bounds), pairs.objects, strict=True)], float
     )
     hidden, output = zip(*(_fit_member(pairs, right, seed) for seed in range(_MEMBERS)), strict=True)
-    return Network(_rounded(np.hstack(hidden)), _rounded(np.concatenate(output) / _MEMBERS))
+    return ChoiceNetwork(_rounded(np.hstack(hidden)), _rounded(np.concatenate(output) / _MEMBERS))

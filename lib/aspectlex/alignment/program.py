@@ -10,9 +10,10 @@ A hard requirement has a penalty above all that the rest can gain, so it holds w
 requirements that conflict still leave a best answer.
 """
 
-from collections import Counter
+import math
+from collections import defaultdict
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 Scores = list[list[float]]
 Group = tuple[tuple[int, ...], float]
@@ -37,32 +38,64 @@ def _best(row: list[float]) -> int:
     return row.index(max(row))
 
 
-def presolve(program: Program) -> tuple[list[int], Program, list[int]]:
-    """A choice for every aspect; the program that is still coupled; and the aspects that its rows stand for.
-
-    A requirement on one aspect only lowers that aspect's scores. A group that shares no aspect with
-    another either agrees on its best object or pays its penalty, which comparing two sums settles.
-    """
-    scores = [list(row) for row in program.scores]
+def _net_scores(program: Program) -> Scores:
+    """A requirement on one aspect only lowers that aspect's scores."""
+    scores = list(program.scores)
     for aspect, objects, penalty in program.allowed:
-        scores[aspect] = [score - penalty * (j not in objects) for j, score in enumerate(scores[aspect])]
+        scores[aspect] = [score if j in objects else score - penalty for j, score in enumerate(scores[aspect])]
+    return scores
+
+
+def _is_run(aspects: tuple[int, ...]) -> bool:
+    return max(aspects) - min(aspects) < len(set(aspects))
+
+
+class _State(NamedTuple):
+    """All that later aspects need to know of the choices so far."""
+
+    object: int
+    unbroken: tuple[Group, ...]
+    """The groups that reach the next aspect, and whose aspects so far agree."""
+
+
+def _best_in_order(scores: Scores, runs: list[Group]) -> list[int]:
+    """Dynamic programming over the aspects in text order. A run's penalty falls due at its first change of object."""
+    opening: dict[int, list[Group]] = defaultdict(list)
+    for aspects, penalty in runs:
+        opening[min(aspects)].append((aspects, penalty))
+    values = {_State(0, ()): 0.0}
+    came_from: list[dict[_State, _State]] = []
+    for aspect, row in enumerate(scores):
+        reached: dict[_State, float] = {}
+        came_from.append({})
+        opened = tuple(group for group in opening[aspect] if aspect + 1 in group[0])
+        for state, value in values.items():
+            cost_of_change = sum(penalty for _, penalty in state.unbroken)
+            carried = tuple(group for group in state.unbroken if aspect + 1 in group[0]) + opened
+            for choice, score in enumerate(row):
+                stays = choice == state.object
+                following = _State(choice, carried if stays else opened)
+                gained = value + score if stays else value + score - cost_of_change
+                if gained > reached.get(following, -math.inf):
+                    reached[following], came_from[-1][following] = gained, state
+        values = reached
+
+    state, choices = max(values, key=values.__getitem__), []
+    for step in reversed(came_from):
+        choices.append(state.object)
+        state = step[state]
+    return choices[::-1]
+
+
+def presolve(program: Program) -> list[int] | None:
+    """The optimum, if it needs no general solver: each aspect's best object breaks no group, or all groups are runs."""
+    scores = _net_scores(program)
     choices = list(map(_best, scores))
-    uses = Counter(aspect for aspects, _ in program.together for aspect in aspects)
-    coupled = []
-    for aspects, penalty in program.together:
-        if any(uses[aspect] > 1 for aspect in aspects):
-            coupled.append((aspects, penalty))
-            continue
-        sums = [sum(column) for column in zip(*(scores[aspect] for aspect in aspects), strict=True)]
-        if max(sums) >= sum(scores[aspect][choices[aspect]] for aspect in aspects) - penalty:
-            for aspect in aspects:
-                choices[aspect] = _best(sums)
-    if all(len({choices[aspect] for aspect in aspects}) == 1 for aspects, _ in coupled):
-        coupled = []
-    rows = sorted({aspect for aspects, _ in coupled for aspect in aspects})
-    number = {aspect: row for row, aspect in enumerate(rows)}
-    groups = [(tuple(number[aspect] for aspect in aspects), penalty) for aspects, penalty in coupled]
-    return choices, Program([scores[aspect] for aspect in rows], [], groups), rows
+    if all(len({choices[aspect] for aspect in aspects}) == 1 for aspects, _ in program.together):
+        return choices
+    if all(_is_run(aspects) for aspects, _ in program.together):
+        return _best_in_order(scores, program.together)
+    return None
 
 
 def highs(time_limit: float) -> Any:
@@ -107,10 +140,9 @@ def solve_with_pulp(program: Program, solver: Any) -> list[int] | None:
 
 
 def solve(program: Program, use_presolve: bool = True, time_limit: float = 5.0) -> list[int]:
-    """If the solver runs out of time, its aspects keep presolve's choices, which ignore only the coupling."""
-    choices, rest, rows = presolve(program)
-    if not use_presolve:
-        rest, rows = program, list(range(len(choices)))
-    for aspect, choice in zip(rows, (rows and solve_with_pulp(rest, highs(time_limit))) or [], strict=False):
-        choices[aspect] = choice
-    return choices
+    """If the solver runs out of time, presolve's answer stands, or failing that, each aspect's own best object."""
+    presolved = presolve(program)
+    if use_presolve and presolved is not None:
+        return presolved
+    proven = solve_with_pulp(program, highs(time_limit))
+    return proven or presolved or list(map(_best, _net_scores(program)))

@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from aspectlex.alignment.aligner import Aligner
 from aspectlex.alignment.catalogue import Catalogue
-from aspectlex.applying.objects import mention_objects
+from aspectlex.applying.objects import are_rivals, mention_objects
 from aspectlex.base.arrays import Array, bounds_of
 from aspectlex.base.schemas import MENTION_FIELDS, POLARITY_OF_SIGN
 from aspectlex.lexicon.lookup import Lexicon
@@ -70,6 +70,7 @@ class MentionFinder:
             "topic": topic.take(rows),
             "point": point.take(rows),
             "request": said.requests[rows],
+            "rival": are_rivals(objects, parses.batch["item_id"].take(review).to_pylist(), self.catalogue),
         }
         return review, pa.record_batch(columns, schema=MENTION_FIELDS)
 

@@ -117,6 +117,8 @@ class Model:
     """The topics as names and phrases, which the next refresh starts from."""
     frame_source: str = ""
     """The fingerprint of the `--topics` file that the frame began as."""
+    taught_names: dict[str, int] = field(default_factory=dict)
+    """The corpus's names, each with its `Standing`."""
 
     @property
     def reads_text(self) -> bool:
@@ -166,7 +168,7 @@ class Model:
 
     def catalogue(self, products: Iterable[Product]) -> Catalogue:
         """The products, with what the corpus taught about names."""
-        return Catalogue(products, self.name_words, self.item_titles)
+        return Catalogue(products, self.name_words, self.item_titles, self.taught_names)
 
     def entries(self) -> pa.Table:
         return stacked({key: lexicon.nodes.table for key, lexicon in self.lexicons.items()}, ENTRIES)
@@ -177,6 +179,7 @@ class Model:
             "name_words": sorted(self.name_words),
             "item_titles": self.item_titles,
             "frame_source": self.frame_source,
+            "taught_names": self.taught_names,
             "overrides": self.overrides.model_dump(exclude_defaults=True),
         }
         contents = (
@@ -201,4 +204,5 @@ class Model:
             topics,
             frame,
             names.get("frame_source", ""),
+            names.get("taught_names", {}),
         ).with_lexicons(names.get("lexicons", []))

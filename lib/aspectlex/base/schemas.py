@@ -65,6 +65,7 @@ MENTION_FIELDS = pa.schema([
     ("derived", pa.bool_()), *_text("sentence", "field"),
     ("feature_span", pa.list_(pa.int32())), ("opinion_span", pa.list_(pa.int32())),
     ("sentence_start", pa.int32()), ("counted", pa.bool_()), *_text("topic", "point"), ("request", pa.bool_()),
+    ("rival", pa.bool_()),
 ])  # fmt: skip
 
 # Distinct reviews in a cell, and all the reviews of that cell.
@@ -90,6 +91,9 @@ _PUBLISHED = {
     # both unique by all but the counts
     "topics": [*_CELL, *_text("topic"), *_TOPIC_COUNTS],
     "points": [*_CELL, *_text("topic", "point"), *_TOPIC_COUNTS],
+    # unique by language, domain, product_id, rival_id and topic
+    "rivals": [*_text("language", "domain", "product_id", "product", "rival_id", "rival", "topic"),
+               *((name, pa.int64()) for name in ("reviews", "wins", "losses"))],
     "rejects": _text("source", "reason", "row"),
     # unique by language, domain and name
     "product_names": [*_text("language", "domain", "name"), ("reviews", pa.int64())],

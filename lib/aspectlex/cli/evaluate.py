@@ -36,14 +36,14 @@ def add_arguments(parser: ArgumentParser) -> None:
 def evaluate_lexicon(args: Namespace) -> None:
     from aspectlex.applying.annotate import choose_domain
     from aspectlex.applying.model import listed_pairs
-    from aspectlex.evaluation.labels import measures, read_labels
+    from aspectlex.evaluation.labels import language_of_labels, measures, read_labels
     from aspectlex.store.runs import Run
 
     if args.plot:
         plot_format(args.plot)
     run, pool = Run(args.run), read_labels(args.labels)
     gold = read_labels(args.gold) if args.gold else pool
-    language = "en" if 2 * sum(feature.isascii() for feature, _ in pool) > len(pool) else "zh"
+    language = language_of_labels(pool)
     key = language, choose_domain(run.model, args.domain) or ""
     if key not in run.model.lexicons:
         there = ", ".join(map("/".join, sorted(run.model.lexicons)[:20]))
@@ -59,12 +59,13 @@ def evaluate_lexicon(args: Namespace) -> None:
     tables = [Table(f"The run's lexicon {'/'.join(key)}", [sizes | measures(lexicon, pool, gold)])]
     if args.experiments or args.plot:
         from aspectlex.cli.session import session_for
-        from aspectlex.evaluation.polarity import LAMBDAS, SWEEP, Experiments, stored_parses
+        from aspectlex.evaluation.polarity import Experiments, stored_parses
+        from aspectlex.evaluation.trials import LAMBDAS, SWEEP
 
         settings = load_settings(args.config, args.set, None if args.config else run.state.settings)
         with session_for(args) as spark, Progress().step("experiments"):
-            experiments = Experiments(stored_parses(spark, run, key), key, settings, pool, gold)
-            tables += [experiments.methods(), experiments.knock_outs(), experiments.sweep()]
+            experiments = Experiments(stored_parses(spark, run, key, settings.parse), key, settings, pool, gold)
+            tables += [experiments.methods(), experiments.trials.knock_outs(), experiments.trials.sweep()]
         if args.plot:
             lines = {
                 f"{name} ({term})": (SWEEP, [row[name] for row in tables[-1].rows]) for term, name in LAMBDAS.items()

@@ -30,6 +30,8 @@ def add_filters(parser: ArgumentParser, by_help: str) -> None:
     add("--product", action="append", default=[], metavar="NAME", help="a product's id, or part of its name")
     add("--polarity", choices=POLARITY_OF_SIGN)
     add("--requests", action="store_true", help="only mentions that ask for something")
+    add("--rivals", action="store_true", help="mentions about other products, in place of those about the one reviewed")
+    add("--rival", action="append", default=[], metavar="NAME", help="the same, for a rival's id or part of its name")
     add("--since", type=partial(_day, is_last=False), metavar="DATE", help="the first day, month or year")
     add("--until", type=partial(_day, is_last=True), metavar="DATE", help="the last day, month or year")
     add("--by", action="append", default=[], metavar="COLUMN=VALUE", help=by_help)
@@ -52,5 +54,7 @@ def typed_filters(args: Namespace) -> tuple[Filters, list[str]]:
         point=args.point,
         polarity=args.polarity,
         requests=args.requests,
+        rivals=args.rivals or bool(args.rival),
+        rival_ids=tuple(args.rival),
     )
     return filters, [column for column, equals, _ in parts if not equals]

@@ -1,4 +1,4 @@
-"""`show`: the topics, what is said within one or about a feature, and why a pair has its polarity."""
+"""`show`: the topics, what is said within one or about a feature, the rivals, and why a pair has its polarity."""
 
 import difflib
 import shlex
@@ -14,6 +14,8 @@ from aspectlex.outputs.filters import Filters
 from aspectlex.outputs.lookup import chosen_column, resolved
 from aspectlex.outputs.query import Query
 from aspectlex.outputs.terminal.features import about_feature, about_pair, main_features, spellings
+from aspectlex.outputs.terminal.lines import breakdown
+from aspectlex.outputs.terminal.rivals import about_rivals
 from aspectlex.outputs.terminal.topics import all_topics, one_topic
 from aspectlex.store.runs import Run
 from aspectlex.text.forms import plain_form
@@ -43,6 +45,12 @@ def _topic(query: Query, filters: Filters, columns: Sequence[str], out: str) -> 
     yield f"Every review: aspectlex export {shlex.quote(out)} --table reviews {filters.arguments()} --to reviews.xlsx"
 
 
+def _rivals(query: Query, filters: Filters, columns: Sequence[str]) -> list[str]:
+    if not (lines := list(about_rivals(query, filters))):
+        raise UserError("no review that passes these filters judges another product")
+    return lines + [line for column in columns for line in breakdown(query, filters, column)]
+
+
 def _feature(query: Query, filters: Filters, columns: Sequence[str], typed: str, opinion: str | None) -> list[str]:
     about = replace(filters, features=spellings(query, typed, filters.domain), opinion=opinion and plain_form(opinion))
     if lines := list(about_pair(query, about) if opinion else about_feature(query, about, columns)):
@@ -63,6 +71,8 @@ def run(args: Namespace) -> None:
     filters, columns = resolved(query, typed), [chosen_column(query, name) for name in by]
     if args.feature:
         lines = _feature(query, filters, columns, args.feature, args.opinion)
+    elif filters.rivals:
+        lines = _rivals(query, filters, columns)
     elif filters.topic or filters.point:
         lines = list(_topic(query, filters, columns, args.run))
     else:

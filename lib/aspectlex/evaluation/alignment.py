@@ -12,14 +12,14 @@ from aspectlex.alignment.constraints import ONE_OBJECT, RULES, Mode
 from aspectlex.alignment.document import Document
 from aspectlex.alignment.given_spans import Answers
 from aspectlex.alignment.maxent import FEATURE_SETS, MaxEnt, train_maxent
-from aspectlex.alignment.network import Network, train_network
+from aspectlex.alignment.network import ChoiceNetwork, train_network
 from aspectlex.base.arrays import Array
 from aspectlex.base.errors import UserError
 from aspectlex.base.settings import AlignmentSettings
 from aspectlex.evaluation.tables import Table, precision_recall, share
 
 PAPER_CONSTRAINTS = ("c2", "c3", "c4", "c5", "c6")
-Classifier = Network | MaxEnt
+Classifier = ChoiceNetwork | MaxEnt
 
 
 def only(*names: str) -> AlignmentSettings:

@@ -8,39 +8,40 @@ from typing import Any
 from aspectlex.base.errors import UserError
 from aspectlex.evaluation.tables import precision_recall, share
 from aspectlex.reading.files import file_records
-from aspectlex.text.en import grammar as en
-from aspectlex.text.zh import grammar as zh
-from aspectlex.text.zh.script import simplified
+from aspectlex.text.forms import feature_forms, plain_form
+from aspectlex.text.languages import language_writing
+from aspectlex.text.punctuation import PAUSES, STOPS
 
 Pair = tuple[str, str]
 Signs = dict[Pair, int]
 
 _SIGNS = {"positive": 1, "negative": -1, "neutral": 0, "1": 1, "+1": 1, "-1": -1, "0": 0}
-_SHIFTER = re.compile(
-    rf"(?:\b(?:{'|'.join(sorted(en.NEGATORS))}|too|could|should|wish)|n['’]t)\b|不(?!错)|没|太|过于|有点"
-)
-_ZH_DEGREE = sorted(
-    (word for word, word_class in zh.CLASS_OF_WORD.items() if word_class == zh.DEGREE), key=len, reverse=True
-)
-_DEGREE = re.compile(rf"\A(?:(?:{'|'.join(sorted(en.DEGREE))}) |{'|'.join(_ZH_DEGREE)})+(?=.)|(?<=.)[的了]\Z")
+_CLAUSE_ENDS = re.compile(f"[{STOPS}{PAUSES}]")
 
 
 def _pair(feature: str, opinion: str) -> Pair:
     """As the lexicon would spell it."""
-    *modifiers, head = simplified(feature).lower().split() or [""]
-    opinion = simplified(opinion).lower().strip()
-    opinion = opinion if opinion in zh.CLASS_OF_WORD else _DEGREE.sub("", opinion)
-    return " ".join([*modifiers, en.singular(head)]), (en.ATTITUDE_VERBS | en.EVENT_VERBS).get(opinion, opinion)
+    opinion = plain_form(opinion)
+    return feature_forms(feature)[-1], language_writing(opinion).labels.bare_opinion(opinion)
+
+
+def _is_shifted(text: str, opinion: str) -> bool:
+    before = text[: max(text.find(opinion), 0)]
+    return language_writing(opinion).labels.is_shifted(_CLAUSE_ENDS.split(before)[-1], opinion)
 
 
 def _votes(fields: dict[str, Any]) -> Iterator[tuple[Pair, int]]:
     """A triplet under a negation or "too" is passed over: its label is the sentence's, not the pair's."""
-    text = (fields.get("text") or "").lower()
-    for label in fields.get("triplets", [fields]):
-        place = max(text.find(label["opinion"].lower()), 0)
-        context = text[max(place - (25 if text.isascii() else 2), 0) : place] + label["opinion"].lower()
-        if label["feature"] and not (label is not fields and _SHIFTER.search(re.split(r"[,.;!?]", context)[-1])):
-            yield _pair(label["feature"], label["opinion"]), _SIGNS[str(label["polarity"]).strip().lower()]
+    text, are_triplets = (fields.get("text") or "").lower(), "triplets" in fields
+    for label in fields["triplets"] if are_triplets else [fields]:
+        feature, opinion = label["feature"], label["opinion"].lower()
+        if feature and not (are_triplets and _is_shifted(text, opinion)):
+            yield _pair(feature, opinion), _SIGNS[str(label["polarity"]).strip().lower()]
+
+
+def language_of_labels(labels: Signs) -> str:
+    languages = Counter(language_writing(feature).code for feature, _ in labels)
+    return languages.most_common(1)[0][0]
 
 
 def read_labels(paths: Sequence[str]) -> Signs:

@@ -1,7 +1,6 @@
-"""The polarity paper's experiments (tables 4 and 5, and the λ sweep), on the parse that a run has stored."""
+"""The polarity paper's experiments, on the parse that a run has stored."""
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
 
 import numpy as np
 from pyspark.sql import DataFrame, SparkSession
@@ -11,36 +10,36 @@ from aspectlex.alignment.catalogue import Catalogue
 from aspectlex.applying.model import Model
 from aspectlex.base.arrays import Array
 from aspectlex.base.errors import UserError
-from aspectlex.base.schemas import SOURCES, LexiconKey
-from aspectlex.base.settings import Settings
-from aspectlex.evaluation.labels import Signs, measures
+from aspectlex.base.schemas import LexiconKey
+from aspectlex.base.settings import ParseSettings, Settings
+from aspectlex.evaluation.labels import Signs
 from aspectlex.evaluation.linear_program import optimize, signed_frequencies
 from aspectlex.evaluation.tables import Table
+from aspectlex.evaluation.trials import Trials, changed
 from aspectlex.lexicon.entries import Problem
 from aspectlex.lexicon.evidence import Evidence
 from aspectlex.lexicon.word_files import chosen_words
 from aspectlex.spark import classify, ingest, learn, matrices
 from aspectlex.spark.frames import to_arrow
-from aspectlex.spark.parse import corpus_schema
+from aspectlex.spark.parse import corpus_schema, unparsed, with_parses
 from aspectlex.spark.tables import read_files
 from aspectlex.store.layout import CORPUS
 from aspectlex.store.runs import Run
 from aspectlex.text.parses import Parses
+from aspectlex.text.versions import parser_fingerprints
 
-LAMBDAS = {"reviews": "λ1", "word_list": "λ2", "conjunctions": "λ3", "nearness": "λ4"}
-SWEEP = (0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
 _PROGRAM_REVIEWS, _PROGRAM_PAIRS = 5000, 1500  # the linear program needs A itself, so it gets a sample
 
 
-def stored_parses(spark: SparkSession, run: Run, key: LexiconKey) -> DataFrame:
-    """One lexicon's reviews, without the copies."""
+def stored_parses(spark: SparkSession, run: Run, key: LexiconKey, parsing: ParseSettings) -> DataFrame:
+    """One lexicon's reviews, without the copies. They are parsed again if another parser made the run's."""
     own = (F.col("language") == key[0]) & (F.col("domain") == key[1])
     rows = read_files(spark, run.table_files(CORPUS), corpus_schema([])).where(own)
-    return rows.join(F.broadcast(ingest.copies(rows).select("review_id")), "review_id", "left_anti")
-
-
-def _changed(settings: Settings, section: str, **values: Any) -> Settings:
-    return settings.model_copy(update={section: getattr(settings, section).model_copy(update=values)})
+    rows = rows.join(F.broadcast(ingest.copies(rows).select("review_id")), "review_id", "left_anti")
+    parsers = parser_fingerprints(parsing)
+    if run.state.parsers.get(key[0]) == parsers[key[0]]:
+        return rows
+    return with_parses(unparsed(rows, parsers, []), parsing).cache()
 
 
 @dataclass
@@ -53,7 +52,7 @@ class Experiments:
     gold: Signs
 
     def __post_init__(self) -> None:
-        self.settings = _changed(self.settings, "reviews", supervision="text")
+        self.settings = changed(self.settings, "reviews", supervision="text")
         counts = self.parsed.select(F.count("*"), F.count("rating"), F.count("sub_ratings")).collect()[0]
         sizes, self._rated, self._sub_rated = {self.key: counts[0]}, counts[1], counts[2]
         self._model = Model(classifiers=classify.train_classifiers(self.parsed, sizes, self.settings.reviews))
@@ -66,20 +65,18 @@ class Experiments:
         # As in the paper, the gold pairs are among those extracted, so that recall measures the labelling alone.
         self.gold = {pair: self.gold[pair] for pair in self._pairs if pair in self.gold}
         self._evidence, self._boost = self._problem("text")
+        self.trials = Trials(self._boost, self.settings, self.pool, self.gold)
 
     def _problem(self, supervision: str) -> tuple[Evidence, Problem]:
-        settings = _changed(self.settings, "reviews", supervision=supervision)
+        settings = changed(self.settings, "reviews", supervision=supervision)
         nodes = {self.key: self._nodes}
         blocks = learn.evidence_blocks(self.parsed, nodes, self._model, settings)
         [(_, evidence)] = matrices.collected(lambda _: to_arrow(blocks).to_batches(), nodes)
         words = chosen_words(settings.objective.word_lists, self.key[0])
         return evidence, Problem.build(self._nodes, evidence, words, np.zeros(len(self._nodes)), settings.objective)
 
-    def _measures(self, signs: Array) -> dict[str, float | None]:
-        return measures(dict(zip(self._pairs, np.sign(signs).tolist(), strict=True)), self.pool, self.gold)
-
-    def _solved(self, problem: Problem, **weights: float) -> dict[str, float | None]:
-        return self._measures(problem.entries(_changed(self.settings, "objective", **weights))[0]["sign"].to_numpy())
+    def _supervised_by(self, supervision: str) -> dict[str, float | None]:
+        return replace(self.trials, problem=self._problem(supervision)[1]).solved()
 
     def _optimized(self) -> Array:
         labelled = np.array([pair in self.pool or pair in self.gold for pair in self._pairs])
@@ -95,28 +92,12 @@ class Experiments:
 
     def methods(self) -> Table:
         """A method is left out if the reviews lack the ratings that it needs."""
-        results = {"General": self._measures(self._boost.listed)}
+        results = {"General": self.trials.measures(self._boost.listed)}
         if self._rated:
-            results["Optimize"] = self._measures(self._optimized())
-            results["Overall"] = self._solved(self._problem("stars")[1])
+            results["Optimize"] = self.trials.measures(self._optimized())
+            results["Overall"] = self._supervised_by("stars")
         if self._sub_rated:
-            results["Subaspect"] = self._solved(self._problem("sub_ratings")[1])
-        results["Boost"] = self._solved(self._boost)
+            results["Subaspect"] = self._supervised_by("sub_ratings")
+        results["Boost"] = self.trials.solved()
         title = f"Methods (table 4), on the {len(self.gold):,} gold pairs that were extracted"
         return Table(title, [{"method": method, **scores} for method, scores in results.items()])
-
-    def knock_outs(self) -> Table:
-        terms = [term for term in SOURCES if getattr(self.settings.objective, term) and term != "other_domains"]
-        rows = [
-            {"without": f"{term} {LAMBDAS.get(term, '')}", **self._solved(self._boost, **{term: 0.0})} for term in terms
-        ]
-        return Table("Knocking out one term (table 5)", [{"without": "nothing", **self._solved(self._boost)}, *rows])
-
-    def sweep(self) -> Table:
-        def f_measure(term: str, factor: float) -> float | None:
-            return self._solved(self._boost, **{term: factor * getattr(self.settings.objective, term)})["F-measure"]
-
-        rows = [
-            {"factor": factor} | {name: f_measure(term, factor) for term, name in LAMBDAS.items()} for factor in SWEEP
-        ]
-        return Table("F-measure as each λ is multiplied", rows)

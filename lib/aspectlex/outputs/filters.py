@@ -2,7 +2,7 @@
 
 import shlex
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
 
@@ -30,10 +30,13 @@ class Filters:
     requests: bool = False
     features: tuple[str, ...] = ()
     opinion: str | None = None
+    rivals: bool = False
+    """Mentions about rivals, in place of those about the review's own product."""
+    rival_ids: tuple[str, ...] = ()
 
     def of_reviews(self) -> Filters:
         """Without what tests a mention. These reviews are a count's denominator."""
-        return replace(self, topic=None, point=None, polarity=None, requests=False, features=(), opinion=None)
+        return Filters(self.domain, self.language, self.products, self.since, self.until, self.values)
 
     def sql(self, cuts: Cuts) -> tuple[str, dict[str, Any]]:
         """A DuckDB condition, and its parameters."""
@@ -43,6 +46,7 @@ class Filters:
         tests += [
             (f"coalesce(product_id, '{NONE}') IN (SELECT unnest($?))", list(self.products) or None),
             ("feature IN (SELECT unnest($?))", list(self.features) or None),
+            ("object_id IN (SELECT unnest($?))", list(self.rival_ids) or None),
             ("date >= $?", self.since),
             ("date <= $?", self.until),
             ("request = $?", self.requests or None),
@@ -55,10 +59,11 @@ class Filters:
         """As `show` and `export` take them, quoted for a shell."""
         given = [(name, getattr(self, name)) for name in ("domain", "language", "topic", "point", "polarity")]
         given += [("product", product) for product in self.products]
+        given += [("rival", rival) for rival in self.rival_ids]
         given += [("since", self.since), ("until", self.until)]
         given += [("by", f"{column}={value}") for column, value in self.values.items()]
         words = [f"--{name}={shlex.quote(str(value))}" for name, value in given if value is not None]
-        return " ".join(words + ["--requests"] * self.requests)
+        return " ".join(words + ["--requests"] * self.requests + ["--rivals"] * (self.rivals and not self.rival_ids))
 
 
 EVERYTHING = Filters()

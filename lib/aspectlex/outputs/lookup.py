@@ -63,6 +63,20 @@ def _products(query: Query, typed: Sequence[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(chosen))
 
 
+def _rivals(query: Query, typed: Sequence[str]) -> tuple[str, ...]:
+    """By id, or else all those with it in their name."""
+    rows = sorted(query.counts(Filters(rivals=True), ["object_id", "object"]), key=lambda row: -row["reviews"])
+    names = {row["object_id"]: row["object"] or row["object_id"] for row in rows}
+    chosen: list[str] = []
+    for text in typed:
+        found = [text] if text in names else [id for id in names if plain_form(text) in plain_form(names[id])]
+        if not found:
+            known = f": the most judged are {_listing(list(names.values())[:10])}" * bool(names)
+            raise UserError(f"the run has no rival like {text!r}{known}")
+        chosen += found
+    return tuple(dict.fromkeys(chosen))
+
+
 def resolved(query: Query, typed: Filters) -> Filters:
     found = typed
     keys = [lexicon.key for lexicon in query.run.state.lexicons] or list(
@@ -81,10 +95,11 @@ def resolved(query: Query, typed: Filters) -> Filters:
         known = [*query.cuts.bands(column), *(row[column] for row in query.totals(by=[column]))]
         values[column] = chosen_name(column, value, known)
     found = replace(found, values=values, products=_products(query, typed.products) if typed.products else ())
+    found = replace(found, rival_ids=_rivals(query, typed.rival_ids) if typed.rival_ids else ())
 
     if typed.topic is not None or typed.point is not None or typed.requests:
         query.check_topics()
-        rows = query.counts(Filters(found.domain, found.language), ["topic", "point"])
+        rows = query.counts(Filters(found.domain, found.language, rivals=found.rivals), ["topic", "point"])
         if typed.topic is not None:
             found = replace(found, topic=chosen_name("topic", typed.topic, (row["topic"] for row in rows), True))
         if typed.point is not None:

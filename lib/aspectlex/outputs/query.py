@@ -23,10 +23,15 @@ from aspectlex.store.runs import Run
 
 Row = dict[str, Any]
 _OF_MENTION = ("topic", "point", "feature", "opinion", "polarity", "negated", "request", "object_id", "object")
-_LACKED_BY_OLD_RUNS = {"topic": "CAST(NULL AS STRING)", "point": "CAST(NULL AS STRING)", "request": "false"}
+_LACKED_BY_OLD_RUNS = {
+    "topic": "CAST(NULL AS STRING)",
+    "point": "CAST(NULL AS STRING)",
+    "request": "false",
+    "rival": "false",
+}
 _QUOTED = (
     "review_id, product_id, product, date, rating, topic, point, feature, opinion, polarity, request, negated, "
-    "sentence, sentence_start, feature_span, opinion_span"
+    "object, sentence, sentence_start, feature_span, opinion_span"
 )
 # First the quotes that stars bear out, that name what they judge, and that are of a length to read at a glance.
 _UNCLEARNESS = """
@@ -109,7 +114,8 @@ class Query:
 
     def _of_mentions(self, filters: Filters) -> tuple[str, dict[str, Any]]:
         """The one place that says which mentions count."""
-        return filters.sql(self.cuts)
+        condition, parameters = filters.sql(self.cuts)
+        return f"{condition} AND {'rival' if filters.rivals else 'NOT rival'}", parameters
 
     def totals(self, filters: Filters = EVERYTHING, by: Sequence[str] = ()) -> list[Row]:
         """`all_reviews`, and the `all_rated` of them with their `all_stars`, whatever they mention. The most first."""

@@ -117,7 +117,7 @@ def summary_of_mentions(job: Job) -> DataFrame:
 def run(job: Job) -> None:
     aligner, model = Aligner.load(job.settings.alignment), job.model
     applies = [to_parquet(model.entries()), model.name_words, model.item_titles, model.overrides, aligner.classifier]
-    applies += [job.settings.alignment, job.state.parsers, code_fingerprint()]
+    applies += [model.taught_names, job.settings.alignment, job.state.parsers, code_fingerprint()]
     applies += [(key, model.topics[key].to_bytes()) for key in sorted(model.topics)]
     job.draft.update(applied=fingerprint(*applies, _classifiers(job)), given_products=len(job.request.products or ()))
     job.draft.drop_tables("lexicon")  # of an earlier attempt at this stage

@@ -105,11 +105,12 @@ def _without_own_pairs(job: Job, forgotten: Forgotten) -> Model:
 
 def _without_own_names(job: Job, forgotten: Forgotten) -> Model:
     model, names = job.model, job.draft.read_table("product_names")
-    every = {*names["name"].to_pylist(), *model.name_words, *model.item_titles.values()}
+    every = {*names["name"].to_pylist(), *model.name_words, *model.taught_names, *model.item_titles.values()}
     own = forgetting.own_phrases(job.read(CORPUS), forgotten, every)
     job.draft.write_table("product_names", names.filter(pc.invert(_is_in(names["name"], list(own)))))
     titles = {item: title for item, title in model.item_titles.items() if title not in own}
-    return replace(model, name_words=model.name_words - own, item_titles=titles)
+    taught = {name: standing for name, standing in model.taught_names.items() if name not in own}
+    return replace(model, name_words=model.name_words - own, item_titles=titles, taught_names=taught)
 
 
 def _erase_from_topics(job: Job, eraser: Eraser) -> None:

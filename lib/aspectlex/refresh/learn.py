@@ -10,7 +10,7 @@ import pyarrow as pa
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from aspectlex.alignment.discovery import name_words
+from aspectlex.alignment.discovery import SurveyedName, name_words, standings
 from aspectlex.applying.model import Model, classifier_table, classifiers_of, lexicons_of, listed_pairs, to_parquet
 from aspectlex.base.errors import UserError
 from aspectlex.base.passwords import redacted
@@ -65,11 +65,11 @@ class _Learner:
 
         def surveyed() -> pa.Table:
             rows = [
-                {"language": language, "domain": domain or None, "name": name, "reviews": count}
+                {"language": language, "domain": domain or None, **name._asdict()}
                 for (language, domain), found in classify.survey(self.parsed, self.sizes, sample_size).items()
-                for name, count in found.most_common()
+                for name in found
             ]
-            return pa.Table.from_pylist(rows, published("product_names"))
+            return pa.Table.from_pylist(rows, published("product_names").append(pa.field("standing", pa.int8())))
 
         def titles() -> pa.Table:
             found = classify.item_titles(self.parsed, self.sizes, sample_size, self.job.catalogue)
@@ -78,13 +78,13 @@ class _Learner:
             )
 
         names = self.draft.driver_step(Step("names", [CORPUS], [sample_size]), surveyed)
-        self.model.name_words = name_words(names["name"].to_pylist())
+        taught = [SurveyedName(**row) for row in names.select(SurveyedName._fields).to_pylist()]
+        self.model.name_words, self.model.taught_names = name_words(taught), standings(taught)
         found = self.draft.driver_step(Step("titles", [CORPUS], [sample_size, self.job.products]), titles).to_pydict()
         self.model.item_titles = self.job.catalogue.inferred_titles = dict(zip(*found.values(), strict=True))
         known = self.job.catalogue.are_names(names["name"].to_pylist())
-        self.draft.write_table(
-            "product_names", names.filter(pa.array([not is_known for is_known in known], pa.bool_()))
-        )
+        listed = [name.reviews > 0 and not is_known for name, is_known in zip(taught, known, strict=True)]
+        self.draft.write_table("product_names", names.filter(pa.array(listed, pa.bool_())).drop_columns("standing"))
 
     @cached_property
     def nodes(self) -> dict[LexiconKey, Nodes]:

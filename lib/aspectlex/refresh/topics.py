@@ -14,6 +14,7 @@ from aspectlex.base.errors import Damaged
 from aspectlex.base.fingerprints import fingerprint
 from aspectlex.refresh.job import Job
 from aspectlex.spark.frames import conformed, together
+from aspectlex.spark.rival_counts import rival_counts
 from aspectlex.spark.topic_counts import choose_cuts, topic_counts
 from aspectlex.spark.topics import draw_samples, learn_all
 from aspectlex.store.changes import topic_changes
@@ -61,7 +62,7 @@ def learn_topics(job: Job) -> None:
 
 
 def count_topics(job: Job) -> None:
-    """The `topics` and `points` tables, from the mentions and the reviews."""
+    """The `topics`, `points` and `rivals` tables, from the mentions and the reviews."""
     if not job.model.topics:  # of a run from before there were topics, which `forget` is rewriting
         return
     cuts = choose_cuts(job.read("reviews"), job.settings.cuts)
@@ -75,4 +76,5 @@ def count_topics(job: Job) -> None:
     together(
         partial(write, "topics", ["topic"], [ALL, PRODUCT, *cuts.by]),
         partial(write, "points", ["topic", "point"], [ALL]),
+        lambda: job.tables.write("rivals", conformed(rival_counts(job.read("mentions"), items), job.schema("rivals"))),
     )

@@ -12,7 +12,7 @@ from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
 from aspectlex.alignment.catalogue import Catalogue
-from aspectlex.alignment.discovery import survey_names
+from aspectlex.alignment.discovery import SurveyedName, infer_titles, survey_names
 from aspectlex.applying.model import SHARED, Model, by_lexicon
 from aspectlex.base.arrays import Array
 from aspectlex.base.schemas import REVIEW_KEYS, LexiconKey, published, with_kept
@@ -21,9 +21,11 @@ from aspectlex.lexicon.borrowing import SMALL_DOMAIN
 from aspectlex.lexicon.review_model import GOOD_STARS, ReviewModel, train_review_model
 from aspectlex.spark.frames import map_batches, to_arrow, together
 from aspectlex.spark.parse import DRAWS
+from aspectlex.text.languages import language_named
 from aspectlex.text.parses import Parses
 
 _MOST_CLASSIFIERS = 32
+_NAME_COLUMNS = ("item_id", "title", "text")
 _MOST_UNREAD = 0.05
 _SAMPLED_BYTES = 5000  # longer reviews stay out of the sample, which bounds the driver's memory
 
@@ -84,19 +86,21 @@ def train_classifiers(
     return over_samples(parsed, sizes, settings.sample_size, columns, train)
 
 
-def survey(parsed: DataFrame, sizes: dict[LexiconKey, int], sample_size: int) -> dict[LexiconKey, Counter[str]]:
-    return over_samples(
-        parsed, sizes, sample_size, ["title", "text"], lambda language, sample: survey_names(sample.documents, language)
-    )
+def survey(parsed: DataFrame, sizes: dict[LexiconKey, int], sample_size: int) -> dict[LexiconKey, list[SurveyedName]]:
+    def names(language: str, sample: Parses) -> list[SurveyedName]:
+        return survey_names(sample.documents, sample.batch["item_id"].to_pylist(), language_named(language))
+
+    return over_samples(parsed, sizes, sample_size, _NAME_COLUMNS, names)
 
 
 def item_titles(
     parsed: DataFrame, sizes: dict[LexiconKey, int], sample_size: int, catalogue: Catalogue
 ) -> dict[str, str]:
-    def infer(_: str, sample: Parses) -> dict[str, str]:
-        return catalogue.infer_titles(sample.documents, sample.batch["item_id"].to_pylist())
+    def infer(language: str, sample: Parses) -> dict[str, str]:
+        return infer_titles(sample.documents, sample.batch["item_id"].to_pylist(), language_named(language), catalogue)
 
-    found = over_samples(parsed, sizes, sample_size, ["item_id", "title", "text"], infer) if catalogue.objects else {}
+    has_names = catalogue.objects or catalogue.taught.names
+    found = over_samples(parsed, sizes, sample_size, _NAME_COLUMNS, infer) if has_names else {}
     return {item: title for titles in found.values() for item, title in titles.items()}
 
 

@@ -13,6 +13,7 @@ from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 from pyspark.sql.pandas.types import from_arrow_schema
 
+from aspectlex.alignment.catalogue import RIVAL_PREFIX
 from aspectlex.base.schemas import OVERVIEW
 from aspectlex.outputs.report import MOST_DOMAINS, MOST_FEATURES, MOST_PRODUCTS
 from aspectlex.spark.summarise import exact_sum
@@ -49,7 +50,10 @@ def overview(reviews: DataFrame, summary: DataFrame, entries: pa.Table, sizes: C
         F.col("rating").alias("star_sum"),
     )
     shown = F.expr("concat(domain, '\\t', feature)").isin(_shown_features(entries, domains))
-    opinions = summary.where(shown).withColumnsRenamed({"negative_rated": "rated", "negative_stars": "star_sum"})
+    is_reviewed = ~F.coalesce(F.col("object_id").startswith(RIVAL_PREFIX), F.lit(False))
+    opinions = summary.where(shown & is_reviewed).withColumnsRenamed(
+        {"negative_rated": "rated", "negative_stars": "star_sum"}
+    )
     by_product = _totals(opinions.where(F.col("object_id").isNotNull()), "product", "object_id", "object", "feature")
     volume = F.sum(F.col("positive") + F.col("negative")).over(Window.partitionBy("domain", "object_id"))
     rank = F.dense_rank().over(Window.partitionBy("domain").orderBy(F.desc("volume"), "object_id"))

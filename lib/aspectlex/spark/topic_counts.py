@@ -57,7 +57,8 @@ def topic_counts(
     """By these `keys` of a mention. The cuts in `by_period` are counted for each period too."""
     of_review = list(dict.fromkeys([*LEXICON, "item_id", "date", "rating", *cuts.by]))
     sides = {side: F.col("polarity") == side for side in ("positive", "negative")} | {"requests": F.col("request")}
-    raised = mentions.groupBy("review_id", *(name for name in of_review if name != "review_id"), *keys).agg(
+    own = mentions.where(~F.col("rival").eqNullSafe(True))  # a run of 0.1.0 has no such column
+    raised = own.groupBy("review_id", *(name for name in of_review if name != "review_id"), *keys).agg(
         *(F.max(test).alias(f"_{side}") for side, test in sides.items())
     )
     stars = F.when(F.col("_negative"), F.col("rating"))

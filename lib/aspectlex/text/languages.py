@@ -3,7 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache
+from functools import cache, cached_property
 from importlib import import_module
 from importlib.resources import files
 from typing import ClassVar, Protocol
@@ -11,6 +11,7 @@ from typing import ClassVar, Protocol
 from aspectlex.base.arrays import Array
 from aspectlex.base.settings import ParseSettings
 from aspectlex.text.candidates import Analysis
+from aspectlex.text.product_wording import ProductWording
 from aspectlex.text.tokens import Tokens, UnitSpelling, Vocabulary
 
 LANGUAGES = tuple(
@@ -36,6 +37,14 @@ class SeedClassifier(Protocol):
     def seed_scores(self, texts: Sequence[str], items: Array, weights: Array) -> Array: ...
 
 
+class LabelWording(Protocol):
+    def is_shifted(self, before: str, opinion: str) -> bool:
+        """Whether a negation or "too", in the opinion or in its clause before it, changes what it means."""
+
+    def bare_opinion(self, opinion: str) -> str:
+        """As the lexicon spells it, with no degree word."""
+
+
 class Language(ABC):
     code: ClassVar[str]
     parse_version: ClassVar[int]
@@ -55,6 +64,16 @@ class Language(ABC):
     """What follows a pointer and is no product: "this one"."""
     discriminators: ClassVar[tuple[str, ...]]
     """Templates, over the product's noun, of the phrases that PMI counts."""
+
+    @cached_property
+    def products(self) -> ProductWording:
+        """From its folder's `product_wording`, whose patterns only alignment needs compiled."""
+        return import_module(f"aspectlex.text.{self.code}.product_wording").WORDING
+
+    @cached_property
+    def labels(self) -> LabelWording:
+        """Its folder's `label_wording`."""
+        return import_module(f"aspectlex.text.{self.code}.label_wording")
 
     @abstractmethod
     def tokenizer(self) -> Tokenizer: ...

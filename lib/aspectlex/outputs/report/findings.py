@@ -111,6 +111,7 @@ def domain_findings(name: str, rows: list[Row]) -> Row:
         "features": features,
         "products": [
             {
+                "id": key,
                 "name": (own[0]["object"] or key)[:100],
                 "counts": [[number[r["feature"]], r["positive"], r["negative"]] for r in own],
             }

@@ -16,6 +16,7 @@ from aspectlex.outputs.report import MOST_BYTES, MOST_DOMAINS, MOST_FEATURES, MO
 from aspectlex.outputs.report.findings import Row, domain_findings
 from aspectlex.outputs.report.reasons import MEANINGS, main_parts
 from aspectlex.outputs.report.rejects import shown_rejects
+from aspectlex.outputs.report.rivals import add_rivals
 from aspectlex.outputs.report.topics import add_topics
 from aspectlex.store.runs import Run
 
@@ -83,6 +84,7 @@ def report_data(run: Run, room: int) -> Row:
         by_domain[row["domain"]].append(row)
     domains = sorted((domain_findings(*item) for item in by_domain.items()), key=lambda domain: -domain["reviews"])
     add_topics(run, domains)
+    add_rivals(run, domains)
     lexicons, changes = unstacked(run.table("lexicon")), run.table("changes")
     empty, queues = run.schema("lexicon").empty_table().drop_columns(["language", "domain"]), []
     for domain in domains:
@@ -113,7 +115,7 @@ def report_data(run: Run, room: int) -> Row:
 def report_page(run: Run) -> str:
     own = files("aspectlex.outputs.report")
     page, style = ((own / name).read_text("utf-8") for name in ("page.html", "page.css"))
-    script = "\n".join((own / name).read_text("utf-8") for name in ("charts.js", "topics.js", "views.js"))
+    script = "\n".join((own / name).read_text("utf-8") for name in ("charts.js", "topics.js", "rivals.js", "views.js"))
     library = (files("plotly") / "package_data" / "plotly.min.js").read_text("utf-8")
     head = page.replace("/* style */", style)
     scripts = f"<script>{library}</script>\n<script>{script}</script>\n</body>\n</html>"

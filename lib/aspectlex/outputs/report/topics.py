@@ -31,7 +31,7 @@ def _largest(run: Run, table: str, *keys: str) -> dict[tuple, Counter[str]]:
     return counts
 
 
-def _marked(quote: Row) -> list[Any]:
+def marked(quote: Row) -> list[Any]:
     """The sentence, and where its feature and its opinion stand in it."""
     start, opinion = quote["sentence_start"], quote["opinion_span"]
     feature = quote["feature_span"] if quote["feature_span"] and quote["feature_span"][0] >= start else [start, start]
@@ -53,7 +53,7 @@ def add_topics(run: Run, domains: list[Row]) -> None:
 
     def described(side: str, domain: str, topic: str, count: int) -> Row:
         listed = (+points[side, domain, topic]).most_common(_MOST_POINTS)
-        said = {name: list(map(_marked, quotes[side, domain, topic, name][:_QUOTES])) for name in (*dict(listed), None)}
+        said = {name: list(map(marked, quotes[side, domain, topic, name][:_QUOTES])) for name in (*dict(listed), None)}
         shown = [{"name": name, "count": size, "quotes": said[name]} for name, size in listed]
         return {"name": topic, "count": count, "points": shown, "quotes": [] if shown else said[None]}
 

@@ -75,7 +75,7 @@ function overview(domain) {
 }
 
 function products(domain) {
-  if (!domain.products.length) return wide("Products", "These reviews name no items.");
+  if (!domain.products.length) return [wide("Products", "These reviews name no items."), rivalsCard(domain.rivals)];
   const point = (positive = 0, negative = 0) => ({ ...share(positive, positive + negative),
     text: `${number(positive)} praise, ${number(negative)} criticise` });
   const own = domain.products[state.product], rival = domain.products[state.rival];
@@ -94,9 +94,9 @@ function products(domain) {
     return el("p", {}, parts.some(Boolean) ? parts : `No clear difference from ${called}.`);
   };
   const options = domain.products.map((product, i) => [i, product.name]);
-  return wide("A product's features", "Its 15 most discussed. A difference is named only where the intervals do not meet.",
+  return [wide("A product's features", "Its 15 most discussed. A difference is named only where the intervals do not meet.",
     el("div", { className: "controls" }, choice("Product", "product", options), choice("Rival", "rival", [[-1, "None"], ...options])),
-    verdict(series[1], "average"), rival && verdict(series[2], "the rival"), dots(names, series));
+    verdict(series[1], "average"), rival && verdict(series[2], "the rival"), dots(names, series)), rivalsCard(own.rivals)];
 }
 
 function trends(domain) {

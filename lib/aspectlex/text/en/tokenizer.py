@@ -8,6 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from aspectlex.base.arrays import shifted
+from aspectlex.text.punctuation import STOPS
 from aspectlex.text.tokens import (
     BLOCK_TAG,
     HTML_ENTITY,
@@ -63,7 +64,7 @@ def _spell(piece: str) -> Spelling:
         return Spelling("", Kind.BLANK)
     if word[-1].isalnum() or word[0].isalnum():
         return Spelling(word, Kind.WORD, lead)
-    if word[0] in ".!?":
+    if word[0] in STOPS:
         return Spelling("?" if "?" in word else "..." if ".." in word else word[0], Kind.STOP, lead)
     return Spelling(word[:2], Kind.PAUSE if word[:2] in _PAUSES else Kind.SYMBOL, lead)
 

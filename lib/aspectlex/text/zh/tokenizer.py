@@ -8,6 +8,7 @@ from itertools import chain
 
 import rjieba
 
+from aspectlex.text.punctuation import STOPS
 from aspectlex.text.tokens import (
     BLOCK_TAG,
     HTML_ENTITY,
@@ -36,7 +37,7 @@ def _spell(piece: str) -> Spelling:
         return Spelling("", Kind.BLANK)
     if word[0].isalnum():
         return Spelling(word, Kind.WORD)
-    return Spelling(word, Kind.STOP if word[0] in "。!?." else Kind.PAUSE if word[0] in ",;:()~[]【】" else Kind.SYMBOL)
+    return Spelling(word, Kind.STOP if word[0] in STOPS else Kind.PAUSE if word[0] in ",;:()~[]【】" else Kind.SYMBOL)
 
 
 def _as_opinion(word: str) -> tuple[str, ...]:
