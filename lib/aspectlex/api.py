@@ -167,7 +167,9 @@ def load(
         return Lexicon(Model(), chosen, read_products(_name(products), chosen.input))
     run = Run(os.fspath(location))
     chosen = load_settings(None, settings or {}, run.inherited_settings())
-    return Lexicon(run.model, chosen, read_products(_name(products), chosen.input) if products else run.products(), run)
+    return Lexicon(
+        run.model, chosen, run.products(read_products(_name(products), chosen.input) if products else None), run
+    )
 
 
 def learn(

@@ -194,6 +194,7 @@ def test_the_text_column_can_be_chosen(tmp_path):
     [
         ("5.0 out of 5 stars", 5), ("4,5", 4.5), ("50", 5), ("35", 3.5), ("4/5", 4), ("8/10", 4), ("★★★☆☆", 3),
         ("4星", 4), ("五星", 5), ("Three Stars", 3), ("４", 4), (" 2 stars ", 2), ("4,0 von 5 Sternen", 4),
+        ("4.50E+00", 4.5),
         ("n/a", None), ("7", None), ("-1", None), ("2024-01-01", None), (True, None), ("inf", None), ([5], None),
     ],
 )  # fmt: skip
@@ -246,13 +247,28 @@ def test_derived_ids_do_not_depend_on_the_file_and_rounded_ids_are_not_used(tmp_
 @pytest.mark.parametrize(
     "text",
     ["Muy bueno", "No funciona", "No me gustó", "Me encanta", "Perfecto", "Llegó roto", "¡Fenomenal!", "Mala calidad",
-     "Five Stars\nTal como esperaba, precio justo", "とても良いです", "Отличный товар"],
+     "Five Stars\nTal como esperaba, precio justo", "とても良いです", "Отличный товар",
+     "Application très pratique", "Je ne peux plus me connecter", "Leider stürzt die App ab"],
 )  # fmt: skip
 def test_other_languages_are_not_english(text):
     assert language_of(text) == "other"
 
 
-@pytest.mark.parametrize("text", ["No", "Superb", "Pollo con mole was great", "Best café in LA", "The jalapeño is hot"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "No",
+        "Superb",
+        "Pollo con mole was great",
+        "Best café in LA",
+        "The jalapeño is hot",
+        "Non responsive screen",
+        "Terrible Las Vegas buffet",
+        "Brilliant",
+        "dont buy",
+        "Excelent servise",
+    ],
+)
 def test_short_english_is_english(text):
     assert language_of(text) == "en"
 

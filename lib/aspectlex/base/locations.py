@@ -15,7 +15,7 @@ _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+:/")
 _BRACES = re.compile(r"\{([^{}]*)\}")
 
 
-class Entry(NamedTuple):
+class FileEntry(NamedTuple):
     location: str
     size: int
     modified: float
@@ -29,10 +29,10 @@ class Entry(NamedTuple):
 class FileSystem(Protocol):
     """Every failure is an OSError."""
 
-    def matches(self, pattern: str) -> list[Entry]:
+    def matches(self, pattern: str) -> list[FileEntry]:
         """The file or folder of that name, or else what the glob matches."""
 
-    def children(self, folder: str) -> list[Entry]:
+    def children(self, folder: str) -> list[FileEntry]:
         """Nothing, if the folder is missing."""
 
     def open(self, location: str) -> IO[bytes]: ...
@@ -50,13 +50,13 @@ class FileSystem(Protocol):
         """A file, or a folder if it is empty. Nothing is ever deleted recursively."""
 
 
-def _local_entry(path: str) -> Entry:
+def _local_entry(path: str) -> FileEntry:
     found = os.stat(path)
-    return Entry(path, found.st_size, found.st_mtime, os.path.isdir(path))
+    return FileEntry(path, found.st_size, found.st_mtime, os.path.isdir(path))
 
 
 class LocalFiles:
-    def matches(self, pattern: str) -> list[Entry]:
+    def matches(self, pattern: str) -> list[FileEntry]:
         if os.path.exists(pattern):
             return [_local_entry(pattern)]
         if braces := _BRACES.search(pattern):
@@ -64,7 +64,7 @@ class LocalFiles:
             return [entry for choice in choices for entry in self.matches(choice)]
         return list(map(_local_entry, sorted(glob.glob(pattern, recursive=True))))
 
-    def children(self, folder: str) -> list[Entry]:
+    def children(self, folder: str) -> list[FileEntry]:
         found = []
         for name in sorted(os.listdir(folder)) if os.path.isdir(folder) else []:
             with contextlib.suppress(FileNotFoundError):  # it went after the listing
@@ -138,7 +138,7 @@ def read_bytes(location: str) -> bytes:
         return file.read()
 
 
-def files_under(files: FileSystem, entry: Entry) -> Iterator[Entry]:
+def files_under(files: FileSystem, entry: FileEntry) -> Iterator[FileEntry]:
     """As in Spark, a folder's hidden files and markers such as _SUCCESS are passed over."""
     if not entry.is_folder:
         yield entry

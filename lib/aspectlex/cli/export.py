@@ -96,8 +96,7 @@ def _reviews(run: Run, args: Namespace) -> str:
 
     settings, chosen = load_settings(args.config, args.set, run.inherited_settings()), FORMATS[args.format]
     lines: list[str] = []
-    products = read_products(args.products, settings.input)
-    products += run.products()
+    products = run.products(read_products(args.products, settings.input) if args.products else None)
     if args.reviews:
         reviews = LocalReviews.of_files(args.reviews, settings.input)
         annotator = Annotator(run.model, settings, products, args.domain).knowing(products_named_by(reviews))

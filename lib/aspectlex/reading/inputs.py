@@ -7,7 +7,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from aspectlex.base.errors import UserError
-from aspectlex.base.locations import Entry, absolute, explained, file_system, files_under, is_local
+from aspectlex.base.locations import FileEntry, absolute, explained, file_system, files_under, is_local
 from aspectlex.reading.names import USUAL_NAMES, is_named
 from aspectlex.reading.records import Record
 
@@ -18,7 +18,7 @@ _OF_A_STORE = re.compile(r"/(?:runs/\d{8}T\d{6}Z-[0-9a-f]{8}/.*|current/\d{6,}|l
 
 
 class InputFile(NamedTuple):
-    entry: Entry
+    entry: FileEntry
     origin: str
     """The input that named it."""
     folder_values: dict[str, str | None]
@@ -44,14 +44,14 @@ def folder_values(path: str) -> dict[str, str | None]:
     return {key: value for key, value in found.items() if not any(is_named(p, key) for p in USUAL_NAMES["review_id"])}
 
 
-def _folders_above(location: str, matches: list[Entry]) -> int:
+def _folders_above(location: str, matches: list[FileEntry]) -> int:
     """How many of its files' leading folders are above an input: above its last name, or its first wildcard."""
     names = location.split("/")
     is_glob = [match.location for match in matches] != [location]
     return next((place for place, name in enumerate(names) if is_glob and _WILDCARD.search(name)), len(names) - 1)
 
 
-def _without_stores(entries: list[Entry], above: int) -> list[Entry]:
+def _without_stores(entries: list[FileEntry], above: int) -> list[FileEntry]:
     """An output folder within the input is no input. If it is the input, only the runs' own files are passed over."""
     inner = {entry.location: "/" + entry.location.split("/", above)[-1] for entry in entries}
     found = {path: store for path in inner.values() if (store := _OF_A_STORE.search(path))}

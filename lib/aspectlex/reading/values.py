@@ -13,7 +13,7 @@ from typing import Any
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 _ROUNDED_BY_EXCEL = re.compile(r"\d(?:[.,]\d+)?E\+\d\d")
 
-_NUMBER = r"(\d+(?:[.,]\d+)?)"
+_NUMBER = r"(\d+(?:[.,]\d+)?(?:e[+-]?0?\d)?)"
 _STARS = re.compile(
     rf"(?:rated |rating:? ?)?{_NUMBER}(?: ?(?:stars? )?(?:/|out of|of|von|de|sur|su) ?{_NUMBER})?"
     r" ?-?(?:[^\W\d]+|[★⭐])?"

@@ -9,7 +9,7 @@ from py4j.protocol import Py4JJavaError
 from pyspark import SparkContext
 from pyspark.sql import SparkSession
 
-from aspectlex.base.locations import Entry, absolute, explained, is_local
+from aspectlex.base.locations import FileEntry, absolute, explained, is_local
 from aspectlex.spark.session import start_spark
 
 _CHUNK = 8 << 20
@@ -87,19 +87,19 @@ class HadoopFiles:
         return str(self._files.makeQualified(self._path(location)).toString())
 
     @staticmethod
-    def _entry(status: Any, folder: str | None = None) -> Entry:
+    def _entry(status: Any, folder: str | None = None) -> FileEntry:
         """Hadoop respells URIs, so a child is named after its folder as that was given."""
         location = f"{folder}/{status.getPath().getName()}" if folder else status.getPath().toString()
-        return Entry(location, status.getLen(), status.getModificationTime() / 1000, status.isDirectory())
+        return FileEntry(location, status.getLen(), status.getModificationTime() / 1000, status.isDirectory())
 
     @_as_os_errors()
-    def matches(self, pattern: str) -> list[Entry]:
+    def matches(self, pattern: str) -> list[FileEntry]:
         path = self._path(pattern)
         if self._files.exists(path):
             return [self._entry(self._files.getFileStatus(path))._replace(location=pattern)]
         return sorted(map(self._entry, self._files.globStatus(path) or []))
 
-    def children(self, folder: str) -> list[Entry]:
+    def children(self, folder: str) -> list[FileEntry]:
         try:
             with _as_os_errors():
                 return sorted(self._entry(status, folder) for status in self._files.listStatus(self._path(folder)))

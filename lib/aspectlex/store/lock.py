@@ -21,7 +21,7 @@ from collections.abc import Iterator
 import psutil
 
 from aspectlex.base.errors import Busy
-from aspectlex.base.locations import Entry, FileSystem
+from aspectlex.base.locations import FileEntry, FileSystem
 from aspectlex.base.progress import say
 from aspectlex.store.layout import LOCKS
 
@@ -37,7 +37,7 @@ def _machine() -> str:
     return f"{zlib.crc32(f'{socket.gethostname()} {uuid.getnode()} {namespace}'.encode()):08x}"
 
 
-def _has_exited(lock: Entry) -> bool:
+def _has_exited(lock: FileEntry) -> bool:
     name = _NAME.fullmatch(lock.name)
     if not name or name["machine"] != _machine():
         return False
@@ -53,7 +53,7 @@ class Lock:
         self._own = f"{out}/{LOCKS}/{_machine()}-{os.getpid()}-{uuid.uuid4().hex[:8]}.lock"
         self._lost = False
 
-    def _listed(self) -> dict[str, Entry]:
+    def _listed(self) -> dict[str, FileEntry]:
         """Each lock, with the time of its last sign of life."""
         entries = {entry.location: entry for entry in self._files.children(f"{self._out}/{LOCKS}")}
         return {
@@ -75,7 +75,7 @@ class Lock:
     def _busy(self) -> Busy:
         return Busy(f"another refresh is writing to {self._out}: try again when it ends")
 
-    def _outlast(self, other: Entry, now: float) -> None:
+    def _outlast(self, other: FileEntry, now: float) -> None:
         """Wait until the lock is gone or dead. Only the file system's clock is compared with itself."""
         deadline = time.monotonic() + self._seconds - max(now - other.modified, 0)
         if not _has_exited(other) and time.monotonic() < deadline:

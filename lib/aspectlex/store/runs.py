@@ -145,9 +145,11 @@ class Run:
             count = len(products) - len(named)
         return products[:count]
 
-    def products(self) -> list[Product]:
+    def products(self, given: Sequence[Product] | None = None) -> list[Product]:
+        """The run's catalogue. As in a refresh, a `given` one replaces the user's, and those that reviews name stay."""
         rows = self.table("products").to_pylist() if "products" in self.state.files else []
-        return [Product(**row | {"aliases": tuple(row["aliases"])}) for row in rows]
+        products = [Product(**row | {"aliases": tuple(row["aliases"])}) for row in rows]
+        return products if given is None else [*given, *products[len(self.given_products()) :]]
 
     @cached_property
     def model(self) -> Model:

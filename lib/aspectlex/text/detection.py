@@ -17,9 +17,10 @@ _LATIN_WORD = re.compile(r"[¡¿]?[a-z\u00df-\u00f6\u00f8-\u024f\u1e00-\u1eff]+"
 _OPENING = 150
 _SURE_SHARE = 0.5
 _FEW_WORDS = 4
-_LEAST_LEAD, _LEAST_LEAD_IN_FEW_WORDS = 0.3, 0.6
-_WIDESPREAD = ("es", "ca", "pt", "fr", "it", "de", "nl")
-"""A few unaccented words are far likelier to be misspelt English than any language but these."""
+_LEAST_LEAD, _LEAST_LEAD_IN_FEW_WORDS = 0.3, 0.7
+_LEAD_PER_KNOWN_SHARE = 1.5
+_ROMANCE, _GERMANIC = ("es", "ca", "pt", "fr", "it"), ("de", "nl")
+"""A few unaccented words are far likelier to be misspelt English than in any language but these."""
 
 
 @cache
@@ -39,10 +40,11 @@ def _detector() -> Callable[..., list[dict]]:
 @lru_cache(maxsize=10_000)
 def _is_another(code: str, text: str, known_share: float) -> bool:
     chances = {found["lang"]: found["score"] for found in _detector()(text, k=5)}
-    own = chances.pop(code, 0)
+    bar = chances.pop(code, 0) + _LEAD_PER_KNOWN_SHARE * known_share
     if text.isascii() and text.count(" ") < _FEW_WORDS:
-        return bool(sum(chances.get(other, 0) for other in _WIDESPREAD) - own > _LEAST_LEAD_IN_FEW_WORDS + known_share)
-    return bool(max(chances.values(), default=0) - own > _LEAST_LEAD + known_share)
+        rivals = _ROMANCE + _GERMANIC if " " in text else _ROMANCE
+        return bool(sum(chances.get(other, 0) for other in rivals) > bar + _LEAST_LEAD_IN_FEW_WORDS)
+    return bool(max(chances.values(), default=0) > bar + _LEAST_LEAD)
 
 
 def _known_share(code: str, latin: list[str]) -> float:
