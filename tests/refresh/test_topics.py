@@ -237,3 +237,15 @@ def test_a_night_keeps_the_topics_adds_a_new_one_and_equals_a_run_given_them(pla
     assert before < after
     refresh(folder, tmp_path / "fresh", tonight, "--topics", kept)
     assert results(tmp_path / "fresh") == results(out)
+
+
+def test_a_run_names_the_columns_that_would_serve_and_forget_erases_a_topic(spark, run, tmp_path):
+    theirs = [row | {"user_id": "u1"} for row in reviews(12, ["The xylophone was broken."], "x")]
+    printed = run("refresh", write_lines(tmp_path / "in.jsonl", ROWS[:200] + theirs), "--out", out := tmp_path / "out")
+    assert "Columns that would serve as --by: App Version" in printed
+    assert "xylophone" in run("topics", out)
+    run("forget", out, "--user", "u1")
+    left = Run(str(out))
+    assert "xylophone" not in run("topics", out) + str(rows_of(left, "topics") + rows_of(left, "points"))
+    assert not any(b"xylophone" in topics.to_bytes() for topics in left.model.topics.values())
+    assert "staff" in run("topics", out)

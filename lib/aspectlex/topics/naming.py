@@ -91,13 +91,17 @@ class Describer:
         yield from (name for name in joined if len(name) <= general.longest_name)
         yield from (term.text for term in terms)
 
+    def _is_noise(self, members: Array, terms: list[_Term]) -> bool:
+        """Mostly unknown words; or, outside complaints, very short ones, which are the slang of quick praise."""
+        general = self._sample.general
+        shortest = _STEM if general.space and (self._sample.said.signs[members] < 0).mean() < 0.5 else 1
+        sound = (term for term in terms if len(term.text) >= shortest and not general.is_unknown(term.text))
+        return sum(term.typical for term in sound) <= _LEAST_KNOWN * sum(term.typical for term in terms)
+
     def __call__(self, members: Array, taken: Collection[str]) -> tuple[str, list[str]] | None:
         """None if the members share no words that would name them, or are a few that share foreign or misspelt ones."""
         terms = self._terms(members)
-        general = self._sample.general
-        sound = (t for t in terms if not general.is_unknown(t.text) and (len(t.text) > 3 or not general.space))
-        known = sum(term.typical for term in sound)
-        if known <= _LEAST_KNOWN * sum(term.typical for term in terms) and members.mean() < _LARGE_GROUP:
+        if members.mean() < _LARGE_GROUP and self._is_noise(members, terms):
             return None
         name = next((name for name in self._names(terms) if name not in taken), None) if terms else None
         return (name, list(dict.fromkeys(term.text for term in terms))[:_PHRASES]) if name else None

@@ -16,19 +16,24 @@ _QUOTED_TOPICS = 1200
 """On all sides of all domains, which keeps the page small."""
 
 
-def _largest(run: Run, table: str, *keys: str) -> dict[tuple, Counter[str]]:
+def _largest(run: Run, table: str, *keys: str) -> dict[tuple, Counter[str | None]]:
     """By side and all but the last key, the reviews of each value of the last. Languages are added up."""
-    counts: dict[tuple, Counter[str]] = defaultdict(Counter)
-    is_whole = (pc.field("cut") == ALL) & pc.field("period").is_null() & pc.field(keys[-1]).is_valid()
+    counts: dict[tuple, Counter[str | None]] = defaultdict(Counter)
+    is_whole = (pc.field("cut") == ALL) & pc.field("period").is_null()
     rows = (
         row
         for batch in run.batches(table, ["cut", "period", *keys, *_SIDES])
         for row in batch.filter(is_whole).to_pylist()
     )
-    for row in sorted(rows, key=lambda row: row[keys[-1]]):
+    for row in sorted(rows, key=lambda row: row[keys[-1]] or ""):
         for side in _SIDES:
             counts[side, *map(row.get, keys[:-1])][row[keys[-1]]] += row[side]
     return counts
+
+
+def _ranked(topics: Counter[str | None]) -> list[tuple[str | None, int]]:
+    """Mentions that fit no topic come last, and bare verdicts not at all."""
+    return sorted((item for item in (+topics).most_common() if item[0] != OVERALL), key=lambda item: item[0] is None)
 
 
 def marked(quote: Row) -> list[Any]:
@@ -51,15 +56,15 @@ def add_topics(run: Run, domains: list[Row]) -> None:
             quotes[side, *place] += own
     most = min(_MOST_TOPICS, _QUOTED_TOPICS // len(_SIDES) // max(len(domains), 1))
 
-    def described(side: str, domain: str, topic: str, count: int) -> Row:
-        listed = (+points[side, domain, topic]).most_common(_MOST_POINTS)
+    def described(side: str, domain: str, topic: str | None, count: int) -> Row:
+        listed = [item for item in (+points[side, domain, topic]).most_common() if item[0]][:_MOST_POINTS]
         said = {name: list(map(marked, quotes[side, domain, topic, name][:_QUOTES])) for name in (*dict(listed), None)}
         shown = [{"name": name, "count": size, "quotes": said[name]} for name, size in listed]
         return {"name": topic, "count": count, "points": shown, "quotes": [] if shown else said[None]}
 
     for domain in domains:
         name, synonyms = domain["name"], defaultdict(list)
-        sizes = {side: [item for item in (+topics[side, name]).most_common() if item[0] != OVERALL] for side in _SIDES}
+        sizes = {side: _ranked(topics[side, name]) for side in _SIDES}
         domain["topics"] = {side: [described(side, name, *item) for item in own[:most]] for side, own in sizes.items()}
         for key in sorted(key for key in run.model.topics if key[1] == name):
             for form, commonest in run.model.topics[key].synonyms.items():
