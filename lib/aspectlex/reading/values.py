@@ -1,4 +1,7 @@
-"""Ratings, dates and ids as people write them. What cannot be read raises ValueError."""
+"""Ratings, dates and ids as people write them. What cannot be read raises ValueError.
+
+dateutil is not used: it reads no epochs, Excel days or Chinese dates, and it makes a date of "7" or "10:31".
+"""
 
 import json
 import math

@@ -17,7 +17,7 @@ def _columns_in_use(row: str | None, settings: InputSettings) -> str:
     """Nothing, if the row is malformed or was cut short: then its columns cannot be told apart."""
     try:
         fields = json.loads(row or "")
-        names = mapping_of(tuple(fields), settings, "").columns.values() if isinstance(fields, dict) else []
+        names = mapping_of(tuple(fields), settings, "").in_use if isinstance(fields, dict) else []
     except ValueError, RecursionError, UserError:
         return ""
     return json.dumps({name: fields[name] for name in names}, ensure_ascii=False)[:_LONGEST] if names else ""
