@@ -18,11 +18,11 @@ _LONGEST_SPAN = 12
 class Thresholds:
     """Chosen on the `dev` split."""
 
-    praise: float = 0.5
-    complaint: float = 0.42
+    praise: float = 0.55
+    complaint: float = 0.48
     """Writers word complaints in more ways, so the network is less sure of them."""
-    feature: float = 0.25
-    extent: float = 0.5
+    feature: float = 0.12
+    extent: float = 0.4
     """The share of its span's highest probability that a unit needs."""
     no_feature: float = 0.0
     """What is added to the logit of having no feature."""
