@@ -24,7 +24,7 @@ from extractor.teacher import RECIPES, Teacher, label, train_teacher
 from extractor.vocabulary import KnownWords, known_words
 
 _SHARD_PASSAGES = 4000
-_SHARDS = {"en": 16, "zh": 14}
+_SHARDS = {"en": 9, "zh": 8}
 _FIRST_EPOCHS, _EPOCHS = 5, 7
 
 
