@@ -11,7 +11,7 @@ from aspectlex.base.schemas import DEFAULT_DOMAIN
 from aspectlex.base.settings import Settings
 from aspectlex.lexicon.entries import Problem
 from aspectlex.lexicon.evidence import gather
-from aspectlex.lexicon.lookup import Lexicon
+from aspectlex.lexicon.lookup import DomainLexicon
 from aspectlex.lexicon.nodes import Nodes
 from aspectlex.lexicon.overrides import Overrides
 from aspectlex.lexicon.review_model import train_review_model
@@ -47,7 +47,7 @@ def model():
     scores, clauses = classifier.scores(parses)
     evidence = gather(parses, nodes, scores >= 0, classifier.class_weights(scores >= 0), clauses)
     problem = Problem.build(nodes, evidence, general_words("en"), np.zeros(len(nodes)), Settings().objective)
-    return Model({("en", DEFAULT_DOMAIN): Lexicon("en", problem.entries(Settings())[0])})
+    return Model({("en", DEFAULT_DOMAIN): DomainLexicon("en", problem.entries(Settings())[0])})
 
 
 def sign_of(text, model=None):

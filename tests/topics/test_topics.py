@@ -5,7 +5,7 @@ import pytest
 
 from aspectlex.alignment.catalogue import Catalogue
 from aspectlex.applying.mentions import said_in
-from aspectlex.lexicon.lookup import Lexicon
+from aspectlex.lexicon.lookup import DomainLexicon
 from aspectlex.text.languages import language_writing
 from aspectlex.topics.erasing import Eraser, wording_of
 from aspectlex.topics.frame import DomainFrame, Frame
@@ -34,7 +34,7 @@ def planted(topics, each=40):
 
 
 def said(texts):
-    return said_in(parsed(texts), Lexicon(language_writing(texts[0]).code), Catalogue())
+    return said_in(parsed(texts), DomainLexicon(language_writing(texts[0]).code), Catalogue())
 
 
 def learnt(texts, **frame):

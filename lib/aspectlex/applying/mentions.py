@@ -11,7 +11,7 @@ from aspectlex.alignment.catalogue import Catalogue
 from aspectlex.applying.objects import are_rivals, mention_objects
 from aspectlex.base.arrays import Array, bounds_of
 from aspectlex.base.schemas import MENTION_FIELDS, POLARITY_OF_SIGN
-from aspectlex.lexicon.lookup import Lexicon
+from aspectlex.lexicon.lookup import DomainLexicon
 from aspectlex.text.candidates import NO_FEATURE, OVERALL, Flag, Mark
 from aspectlex.text.parses import Parses
 from aspectlex.text.parts import fields_at
@@ -22,7 +22,7 @@ _CONTEXT = 200
 """Characters of its sentence that a mention keeps on either side, so that a text with no stops stays linear."""
 
 
-def said_in(parses: Parses, lexicon: Lexicon, catalogue: Catalogue) -> Said:
+def said_in(parses: Parses, lexicon: DomainLexicon, catalogue: Catalogue) -> Said:
     """The candidates that are mentions. A product's name is no feature."""
     is_mention, signs = lexicon.read(parses)
     chosen = np.flatnonzero(is_mention)
@@ -37,7 +37,7 @@ class MentionFinder:
     catalogue: Catalogue
     aligner: Aligner
 
-    def __call__(self, parses: Parses, lexicon: Lexicon, topics: Topics | None) -> tuple[Array, pa.RecordBatch]:
+    def __call__(self, parses: Parses, lexicon: DomainLexicon, topics: Topics | None) -> tuple[Array, pa.RecordBatch]:
         """Each mention's review, in order, and its `MENTION_FIELDS`. The batch needs title, text and item_id too."""
         said = said_in(parses, lexicon, self.catalogue)
         chosen = said.chosen

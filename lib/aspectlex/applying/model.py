@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 
 from aspectlex.alignment.catalogue import Catalogue, Product
 from aspectlex.base.schemas import DEFAULT_DOMAIN, ENTRIES, EVIDENCE_PARTS, LexiconKey
-from aspectlex.lexicon.lookup import Lexicon
+from aspectlex.lexicon.lookup import DomainLexicon
 from aspectlex.lexicon.overrides import Overrides
 from aspectlex.lexicon.review_model import ReviewModel
 from aspectlex.text.parses import Parses
@@ -99,13 +99,13 @@ def _from_format_2(entries: pa.Table) -> pa.Table:
     return entries.drop_columns("evidence").append_column("evidence", widened).append_column("lean", pa.array(zeros))
 
 
-def lexicons_of(entries: pa.Table) -> dict[LexiconKey, Lexicon]:
-    return {key: Lexicon(key[0], rows) for key, rows in unstacked(entries).items()}
+def lexicons_of(entries: pa.Table) -> dict[LexiconKey, DomainLexicon]:
+    return {key: DomainLexicon(key[0], rows) for key, rows in unstacked(entries).items()}
 
 
 @dataclass
 class Model:
-    lexicons: dict[LexiconKey, Lexicon] = field(default_factory=dict)
+    lexicons: dict[LexiconKey, DomainLexicon] = field(default_factory=dict)
     classifiers: dict[LexiconKey, ReviewModel] = field(default_factory=dict)
     name_words: frozenset[str] = frozenset()
     """Words that the corpus uses in product names."""
@@ -142,7 +142,7 @@ class Model:
     def with_overrides(self, overrides: Overrides, keys: Iterable[LexiconKey] = ()) -> Model:
         """`keys` get a lexicon, if they lack one, to hold the fixed pairs. It stays if it has no pair at all."""
         lexicons = {
-            key: Lexicon(key[0], overrides.rules(key[1]).applied(self.lexicon(key).nodes))
+            key: DomainLexicon(key[0], overrides.rules(key[1]).applied(self.lexicon(key).nodes))
             for key in sorted({*self.lexicons, *keys})
         }
         return replace(self, lexicons=lexicons, overrides=overrides)
@@ -150,15 +150,15 @@ class Model:
     def with_lexicons(self, keys: Iterable[Sequence[str]]) -> Model:
         """A domain that was too small to give any pair is still one of the model's."""
         empty = {
-            (language, domain): Lexicon(language)
+            (language, domain): DomainLexicon(language)
             for language, domain in keys
             if (language, domain) not in self.lexicons
         }
         return replace(self, lexicons=self.lexicons | empty)
 
-    def lexicon(self, key: LexiconKey) -> Lexicon:
+    def lexicon(self, key: LexiconKey) -> DomainLexicon:
         """The general word list stands in for a lexicon that was never learnt."""
-        return self.lexicons.get(key) or Lexicon(key[0])
+        return self.lexicons.get(key) or DomainLexicon(key[0])
 
     def classifier(self, key: LexiconKey) -> ReviewModel:
         return self.classifiers.get(key) or self.classifiers.get((key[0], SHARED)) or ReviewModel.untrained(key[0])

@@ -14,7 +14,7 @@ from aspectlex.text.wordlists import general_words, listed_sign
 _SHARE_OF_SCORE = 0.4
 
 
-class Lexicon:
+class DomainLexicon:
     def __init__(self, language: str, entries: pa.Table | None = None) -> None:
         """With no entries, the network's polarity stands, and the rules' candidates get the general word list's."""
         self.language = language

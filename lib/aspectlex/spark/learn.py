@@ -17,7 +17,7 @@ from aspectlex.base.settings import PairSettings, Settings
 from aspectlex.lexicon.borrowing import SMALL_DOMAIN, KnownScores
 from aspectlex.lexicon.discriminators import discriminators_for
 from aspectlex.lexicon.entries import Problem
-from aspectlex.lexicon.lookup import Lexicon
+from aspectlex.lexicon.lookup import DomainLexicon
 from aspectlex.lexicon.nodes import Nodes
 from aspectlex.lexicon.word_files import chosen_words
 from aspectlex.spark import matrices, pairs
@@ -66,7 +66,7 @@ def learn_lexicons(
     nodes: dict[LexiconKey, Nodes],
     model: Model,
     settings: Settings,
-) -> tuple[dict[LexiconKey, Lexicon], dict[LexiconKey, dict[str, Any]]]:
+) -> tuple[dict[LexiconKey, DomainLexicon], dict[LexiconKey, dict[str, Any]]]:
     """The lexicons, and how the solver ended on each."""
     words = {language: chosen_words(settings.objective.word_lists, language) for language in {key[0] for key in nodes}}
     borrowers = {key[0] for key in nodes if sizes[key] < SMALL_DOMAIN}
@@ -79,7 +79,7 @@ def learn_lexicons(
         entries, solution = problem.entries(settings)
         if language in borrowers:
             known[language].add(entries)
-        lexicons[key] = Lexicon(language, entries)
+        lexicons[key] = DomainLexicon(language, entries)
         outcomes[key] = {
             "iterations": solution.iterations,
             "kkt_residual": solution.residual,

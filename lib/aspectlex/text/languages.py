@@ -19,7 +19,7 @@ LANGUAGES = tuple(
 )
 
 
-class Tokenizer(Protocol):
+class AnyTokenizer(Protocol):
     vocabulary: Vocabulary
 
     def __call__(self, texts: Sequence[str]) -> Tokens: ...
@@ -76,7 +76,7 @@ class Language(ABC):
         return import_module(f"aspectlex.text.{self.code}.label_wording")
 
     @abstractmethod
-    def tokenizer(self) -> Tokenizer: ...
+    def tokenizer(self) -> AnyTokenizer: ...
 
     @abstractmethod
     def rules(self, settings: ParseSettings) -> Analyser:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from aspectlex.base.settings import FAST_PARSER, ParseSettings
 from aspectlex.text.en import forms, grammar, spelling, tokenizer
-from aspectlex.text.languages import Analyser, Language, Tokenizer
+from aspectlex.text.languages import Analyser, AnyTokenizer, Language
 from aspectlex.text.tokens import UnitSpelling
 from aspectlex.text.wordlists import words
 
@@ -19,7 +19,7 @@ class English(Language):
     empty_nouns = words("one thing time review")
     discriminators = ("of the {}", "of this {}", "{} has", "{} 's", "{} comes with", "{} with")
 
-    def tokenizer(self) -> Tokenizer:
+    def tokenizer(self) -> AnyTokenizer:
         return tokenizer.Tokenizer()
 
     def rules(self, settings: ParseSettings) -> Analyser:

@@ -20,7 +20,7 @@ from aspectlex.text.candidates import (
 )
 from aspectlex.text.extractor import heads
 from aspectlex.text.extractor.cues import cue_flags
-from aspectlex.text.extractor.decoding import NONE, Findings, Spans, Thresholds, decode
+from aspectlex.text.extractor.decoding import NONE, Decoded, Spans, Thresholds, decode
 from aspectlex.text.extractor.network import Encoder, shipped_encoder
 from aspectlex.text.extractor.units import Units, UnitTable
 from aspectlex.text.languages import Language
@@ -47,7 +47,7 @@ class _Forms(dict[bytes, str]):
         return [self[ids[start:end]] for start, end in places]
 
 
-def _flags(found: Findings) -> Array:
+def _flags(found: Decoded) -> Array:
     """The network tags only words that judge, which the rules can tell only by their grammar."""
     flags = np.full(len(found.opinions), Flag.HEARD | Flag.GRADED | Flag.PREDICATIVE)
     flags[found.traits[:, heads.NEGATED] > 0.5] |= Flag.NEGATED
@@ -80,7 +80,7 @@ class NetworkAnalyser:
         marks[last_tokens] |= Mark.ENDS_PHRASE
         return Analysis(tokens, marks, [features[number] for number in first_there.tolist()], candidates)
 
-    def _candidates(self, found: Findings, units: Units, feature_forms: list[str]) -> Candidates:
+    def _candidates(self, found: Decoded, units: Units, feature_forms: list[str]) -> Candidates:
         opinion, feature = found.opinion_of_link, found.feature_of_link
         named = feature != NONE
         spans, feature_spans = found.opinions[opinion], found.features[feature[named]]

@@ -48,7 +48,7 @@ class Spans:
 
 
 @dataclass
-class Findings:
+class Decoded:
     opinions: Spans
     polarity: Array
     """For each opinion, the probabilities of `heads.POLARITY`."""
@@ -126,7 +126,7 @@ def _links(
     return opinion[order], feature[order]
 
 
-def decode(outputs: Array, sentence: Array, weights: heads.LinkWeights, limits: Thresholds) -> Findings:
+def decode(outputs: Array, sentence: Array, weights: heads.LinkWeights, limits: Thresholds) -> Decoded:
     opinions = _spans(outputs[:, heads.OPINION_TAGS], sentence, min(limits.praise, limits.complaint), limits.extent)
     units, firsts = opinions.units()
     polarity = _means(_softmax(outputs[units, heads.POLARITY]), firsts)
@@ -136,4 +136,4 @@ def decode(outputs: Array, sentence: Array, weights: heads.LinkWeights, limits: 
 
     features = _spans(outputs[:, heads.FEATURE_TAGS], sentence, limits.feature, limits.extent)
     links = _links(outputs, sentence, weights, opinions[sure], features, limits)
-    return Findings(opinions[sure], polarity[sure], traits[sure], features, *links)
+    return Decoded(opinions[sure], polarity[sure], traits[sure], features, *links)

@@ -1,7 +1,7 @@
 """Chinese. Its segmenter loads on first use, since that takes a while."""
 
 from aspectlex.base.settings import ParseSettings
-from aspectlex.text.languages import Analyser, Language, SeedClassifier, Tokenizer
+from aspectlex.text.languages import Analyser, AnyTokenizer, Language, SeedClassifier
 from aspectlex.text.tokens import UnitSpelling
 from aspectlex.text.zh import forms, grammar, seed_classifier
 from aspectlex.text.zh.script import HAN, simplified
@@ -18,7 +18,7 @@ class Chinese(Language):
     pointers = ("这个", "这款", "这家", "这本", "这台")
     discriminators = ("{}的", "{}有")
 
-    def tokenizer(self) -> Tokenizer:
+    def tokenizer(self) -> AnyTokenizer:
         from aspectlex.text.zh import tokenizer
 
         return tokenizer.Tokenizer()
