@@ -31,8 +31,9 @@ class RecordingAligner(Aligner):
     seen: list[program.Program]
 
     def programs(self, documents: Any) -> list[program.Program]:
-        self.seen = super().programs(documents)
-        return self.seen
+        programs = super().programs(documents)
+        self.seen += programs
+        return programs
 
 
 @threadpool_limits.wrap(limits=1)
@@ -43,17 +44,21 @@ def time_alignment(run: Run, catalogue_file: str) -> None:
     assert isinstance(aligner, RecordingAligner)
     is_mention, signs = run.model.lexicon(("en", "all")).read(parses)
     catalogue = run.model.catalogue(products)
-    each = timed(
+    aligner.seen = []
+    whole = timed(
         partial(mention_objects, parses, is_mention.nonzero()[0], signs[is_mention], "en", catalogue, aligner)
-    ) / len(sample)
+    )
 
     programs, solved, solver = aligner.seen[:CBC_PROGRAMS], list[Any](), pulp.COIN_CMD(msg=False)
     cbc = timed(lambda: solved.extend(program.solve_with_pulp(p, solver) for p in programs)) / len(programs)
+    ours = timed(lambda: list(map(program.solve, programs))) / len(programs)
     gaps = [abs(p.value(theirs) - p.value(program.solve(p))) for p, theirs in zip(programs, solved, strict=True)]
+    with_cbc = whole + (cbc - ours) * len(aligner.seen)
     print(
-        f"alignment: {each * 1e3:.2f} ms a review, names and classifier included; CBC takes {cbc / each:.0f} times as "
-        f"long, with the same optimum on {sum(gap < 1e-6 for gap in gaps)} of {len(programs)} programs; "
-        f"{len(aligner.seen) / len(sample):.0%} of reviews need one"
+        f"alignment: {whole / len(sample) * 1e3:.2f} ms a review, names and classifier included; "
+        f"{len(aligner.seen) / len(sample):.0%} of reviews need a program; with CBC solving those it would take "
+        f"{with_cbc / whole:.1f} times as long, with the same optimum on {sum(gap < 1e-6 for gap in gaps)} of "
+        f"{len(programs)}"
     )
     for extra in (100, 1_000_000):
         invented, began = [Product(f"x{n}", f"Zq{n % 5000}k XR{n}") for n in range(extra)], time.perf_counter()

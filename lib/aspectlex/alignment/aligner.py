@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib.resources import files
 
-from aspectlex.alignment.constraints import ONE_OBJECT, RULES, Mode, modes
+from aspectlex.alignment.constraints import LEAST_DOUBT, ONE_OBJECT, RULES, Mode, modes
 from aspectlex.alignment.document import Document
 from aspectlex.alignment.maxent import MaxEnt
 from aspectlex.alignment.network import ChoiceNetwork
@@ -78,9 +78,13 @@ class Aligner:
         return [build_program(document, rows, self.modes) for document, rows in zip(documents, scores, strict=True)]
 
     def _is_open(self, document: Document) -> bool:
-        """Only a review's doubts can lead to an object that the text never mentions."""
-        may_go_unnamed = document.doubts is not None and isinstance(self.classifier, ChoiceNetwork)
-        return bool(document.aspects) and (bool(document.mentions) or may_go_unnamed)
+        """Whether any aspect could take another object than the document's own."""
+        if not document.aspects or document.doubts is None:
+            return bool(document.aspects and document.mentions)
+        if self.modes["own_item"] == "hard" and max(document.doubts) < LEAST_DOUBT:
+            return False
+        # Only the doubts can lead to an object that the text never mentions.
+        return bool(document.mentions) or isinstance(self.classifier, ChoiceNetwork)
 
     def __call__(self, documents: Sequence[Document]) -> list[list[int | None]]:
         """For each document, the object of each aspect."""

@@ -12,7 +12,7 @@ from aspectlex.base.errors import UserError
 
 Mode = Literal["hard", "off"] | float
 ONE_OBJECT = "c1"
-LEAST_DOUBT = 0.2
+LEAST_DOUBT = 0.3
 
 
 class Requirement(NamedTuple):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from aspectlex.alignment.constraints import LEAST_DOUBT
 from aspectlex.alignment.document import Document
 from aspectlex.alignment.network import ChoiceNetwork
 from aspectlex.alignment.program import Scores
@@ -24,15 +25,18 @@ def _rivals_in_sight(document: Document, offset: int) -> set[int]:
     return {UNNAMED}
 
 
+def _candidates(document: Document) -> list[set[int]]:
+    """For each aspect, the rivals that may be its favourite. It matters only to those in doubt."""
+    has_names = len(document.names) > UNNAMED + 1
+    return [
+        _rivals_in_sight(document, start) if has_names and doubt >= LEAST_DOUBT else {UNNAMED}
+        for (start, _), doubt in zip(document.aspects, document.doubts or [], strict=True)
+    ]
+
+
 def review_scores(documents: Sequence[Document], network: ChoiceNetwork) -> list[Scores]:
     """The network, which is costly, is asked only about reviews in which an aspect has several rivals in sight."""
-    in_sight = [
-        [
-            _rivals_in_sight(document, start) if len(document.names) > UNNAMED + 1 else {UNNAMED}
-            for start, _ in document.aspects
-        ]
-        for document in documents
-    ]
+    in_sight = list(map(_candidates, documents))
     torn = [number for number, rivals in enumerate(in_sight) if any(len(some) > 1 for some in rivals)]
     chances = dict(zip(torn, network.probabilities([documents[n] for n in torn]) if torn else [], strict=True))
 

@@ -1,6 +1,7 @@
 """Align the mentions of reviews, where one object is the item under review."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -58,12 +59,11 @@ class _ReviewAligner:
         return np.flatnonzero(is_name | (is_description & ~leads_name))
 
     def _contested(self, references: Array, everything: bool) -> Array:
-        """The mentions that go into a program: those in doubt, their neighbours, and comparisons with a rival.
-        With `everything`, also all those of a review that surely mentions a rival."""
+        """The mentions that go into a program: those in doubt, their neighbours in a passage, and comparisons with a
+        rival. With `everything`, also all those of a review that surely mentions a rival."""
         posts, opinions = self._posts, self._batch.opinions
         in_doubt = self._doubts >= LEAST_DOUBT
-        same_review = opinions.review == shifted(opinions.review, 1)
-        beside = (shifted(in_doubt, 1) & same_review) | shifted(in_doubt & same_review, -1)
+        beside = (shifted(in_doubt, 1) & self._continues) | shifted(in_doubt & self._continues, -1)
         rivals = posts.first[references[~np.isin(posts.kind[references], _ITEM)]]
         faces_rival = opinions.compares & np.isin(posts.sentence_of[self._opinion_words], posts.sentence_of[rivals])
         with_rivals = posts.words.text_of[posts.first[np.isin(posts.kind, _SURE_RIVALS)]]
@@ -78,6 +78,7 @@ class _ReviewAligner:
             apart, opinions.end, opinions.aspect_end
         )
 
+    @cached_property
     def _continues(self) -> Array:
         """Whether each mention follows the one before within a sentence's reach, with no turn between them."""
         posts, opinions, places = self._posts, self._batch.opinions, self._opinion_words
@@ -105,7 +106,7 @@ class _ReviewAligner:
         referred = by_review(of_review, posts.words.starts[first] - origin, posts.words.ends[last] - origin, numbers)
         sentence_signs = np.sign(np.bincount(self._sentence_of_opinions(), opinions.sign, len(batch.sentence_starts)))
         sentences = by_review(batch.sentence_reviews, batch.sentence_starts, sentence_signs.astype(np.int64))
-        columns = *self._aspect_spans(), self._continues()
+        columns = *self._aspect_spans(), self._continues
         mentions = by_review(opinions.review[contested], contested, *(column[contested] for column in columns))
         yield from map(self._case, reviews.tolist(), referred, sentences, mentions, strict=True)
 
