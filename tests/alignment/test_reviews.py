@@ -1,5 +1,6 @@
 """Alignment in reviews, on opinions that are marked in the text, so that no extractor bears on the result."""
 
+import random
 import re
 
 import numpy as np
@@ -9,7 +10,7 @@ from aspectlex.alignment.aligner import Aligner
 from aspectlex.alignment.catalogue import Catalogue, Product
 from aspectlex.alignment.doubts import DoubtModel, shipped_model
 from aspectlex.alignment.reviews import align_reviews
-from aspectlex.alignment.signposts import Opinions, ReviewBatch
+from aspectlex.alignment.signposts import Opinions, ReviewBatch, Signposts
 from aspectlex.alignment.taught_names import Standing
 from aspectlex.base.settings import AlignmentSettings
 from aspectlex.text.languages import language_writing
@@ -127,3 +128,19 @@ def test_a_review_is_aligned_alone_as_in_company():
     ]
     with_opinions = [text for text in texts if "[" in text]
     assert objects(*texts) == [found for text in with_opinions for found in objects(text)]
+
+
+@pytest.mark.parametrize("sample", ["x", "好"])
+def test_doubts_do_not_depend_on_the_neighbouring_reviews(sample):
+    language = language_writing(sample)
+    model, chooser = shipped_model(language), random.Random(0)
+    pieces = "my old|the|than|other|Kobo|Acme|x9|this|👍|,|. |之前买的|比|好|[+good]|[->worse]|[+:)]".split("|")
+    texts = [
+        " ".join(chooser.sample(["[+:)]", *chooser.choices(pieces, k=count)], count + 1)) for count in [*range(6)] * 25
+    ]
+
+    def doubts(*marked):
+        batch = batch_of(*marked)
+        return model(Signposts(batch, language, CATALOGUE, model.vocabulary), batch.opinions).tolist()
+
+    assert doubts(*texts) == [doubt for text in texts for doubt in doubts(text)]

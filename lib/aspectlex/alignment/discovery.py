@@ -9,16 +9,16 @@ import numpy as np
 
 from aspectlex.alignment.aliases import VARIANT_WORDS, is_model, is_number, name_parts
 from aspectlex.alignment.catalogue import Catalogue
-from aspectlex.alignment.cues import Cues
+from aspectlex.alignment.clues import Clues
 from aspectlex.alignment.taught_names import Standing, TaughtNames
 from aspectlex.text.languages import Language
 from aspectlex.text.phrases import PhraseIndex
-from aspectlex.text.product_wording import Cue
+from aspectlex.text.product_wording import Clue
 from aspectlex.text.words import Words, chunks
 
 _LEAST_REVIEWS = 3
-_SHOP = -1  # in place of a cue
-_SET_AGAINST = (Cue.THAN, Cue.FORMER, Cue.APART, Cue.INSTEAD)
+_SHOP = -1  # in place of a clue
+_SET_AGAINST = (Clue.THAN, Clue.FORMER, Clue.APART, Clue.INSTEAD)
 _PRODUCT_SHARE, _RIVAL_SHARE = 0.03, 0.06  # of a name's uses, those that set it against the item
 _CONTRASTS_PER_POINTER, _SHOP_USES_PER_CONTRAST, _USES_PER_CONTRAST = 8, 1.5, 20
 _REVIEWS_TO_INFER = 10
@@ -35,38 +35,38 @@ class _Use(NamedTuple):
     review: int
     phrase: int
     written: str
-    cue: int
+    clue: int
 
 
 def _uses(texts: Sequence[str], indexes: Sequence[PhraseIndex], language: Language) -> Iterator[_Use]:
     before_shops = Words(language.products.before_shops).hashes
     for chunk in chunks(texts):
         words = Words(texts[chunk])
-        cues = Cues(words, language)
+        clues = Clues(words, language)
         for index in indexes:
             first, last, number = index.matches(words)
             spans = zip(words.starts[first].tolist(), words.ends[last].tolist(), strict=True)
             written = [words.text[start:end] for start, end in spans]
             reviews = words.text_of[first] + chunk.start
-            cue = cues.leading_to(first)
-            names_shop = (cue == 0) & (first > 0) & np.isin(words.hashes[first - 1], before_shops)
-            led_by = np.where(names_shop, _SHOP, cue).tolist()
+            clue = clues.leading_to(first)
+            names_shop = (clue == 0) & words.has_previous[first] & np.isin(words.hashes[first - 1], before_shops)
+            led_by = np.where(names_shop, _SHOP, clue).tolist()
             yield from map(_Use, reviews.tolist(), number.tolist(), written, led_by, strict=True)
 
 
-def _standing(cues_by_item: dict[str | None, Counter[int]]) -> Standing:
+def _standing(clues_by_item: dict[str | None, Counter[int]]) -> Standing:
     """The item whose reviews use a name most may be its owner, so the other items' reviews are heard alone too."""
-    overall = sum(cues_by_item.values(), Counter[int]())
-    likely_owner = max(cues_by_item.values(), key=Counter.total)
+    overall = sum(clues_by_item.values(), Counter[int]())
+    likely_owner = max(clues_by_item.values(), key=Counter.total)
 
-    def contrast_share(cues: Counter[int]) -> float:
-        contrasts = sum(cues[cue] for cue in _SET_AGAINST)
-        return contrasts / cues.total() if contrasts >= _LEAST_REVIEWS else 0.0
+    def contrast_share(clues: Counter[int]) -> float:
+        contrasts = sum(clues[clue] for clue in _SET_AGAINST)
+        return contrasts / clues.total() if contrasts >= _LEAST_REVIEWS else 0.0
 
     share = max(contrast_share(overall), contrast_share(overall - likely_owner))
     if share < _PRODUCT_SHARE or overall[_SHOP] > _SHOP_USES_PER_CONTRAST * share * overall.total():
         return Standing.BYSTANDER
-    pointed_at = overall[Cue.THIS] * _CONTRASTS_PER_POINTER > contrast_share(overall) * overall.total()
+    pointed_at = overall[Clue.THIS] * _CONTRASTS_PER_POINTER > contrast_share(overall) * overall.total()
     return Standing.RIVAL if contrast_share(overall) >= _RIVAL_SHARE and not pointed_at else Standing.PRODUCT
 
 
@@ -82,10 +82,10 @@ def survey_names(texts: Sequence[str], item_ids: Sequence[str | None], language:
     bystanders = sorted(noun for noun in found.proper_nouns if noun.lower() not in taken)
 
     taught = TaughtNames(dict.fromkeys(products, Standing.PRODUCT))
-    cues: dict[str, dict[str | None, Counter[int]]] = defaultdict(lambda: defaultdict(Counter))
+    clues: dict[str, dict[str | None, Counter[int]]] = defaultdict(lambda: defaultdict(Counter))
     for use in _uses(texts, [taught.index], language):
-        cues[taught.names[use.phrase]][item_ids[use.review]][use.cue] += 1
-    surveyed = [SurveyedName(name, reviews[name], _standing(cues[name])) for name in products if name in cues]
+        clues[taught.names[use.phrase]][item_ids[use.review]][use.clue] += 1
+    surveyed = [SurveyedName(name, reviews[name], _standing(clues[name])) for name in products if name in clues]
     return surveyed + [SurveyedName(name, 0, Standing.BYSTANDER) for name in bystanders]
 
 
@@ -116,8 +116,8 @@ def infer_titles(
     for use in _uses(texts, [catalogue.index, catalogue.taught.index], language):
         parts = {(use.review, part) for part in name_parts(use.written)}
         used |= parts
-        pointed_at |= parts if use.cue == Cue.THIS else set()
-        set_against |= parts if use.cue in _SET_AGAINST else set()
+        pointed_at |= parts if use.clue == Clue.THIS else set()
+        set_against |= parts if use.clue in _SET_AGAINST else set()
     overall = Counter(part for _, part in used)
     uses, pointers, contrasts = (
         Counter((item_ids[review], part) for review, part in found) for found in (used, pointed_at, set_against)

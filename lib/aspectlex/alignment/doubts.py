@@ -16,16 +16,16 @@ from aspectlex.alignment.rival_features import RivalFeatures
 from aspectlex.alignment.signposts import Opinions, Signposts
 from aspectlex.base.arrays import Array
 from aspectlex.text.languages import Language
-from aspectlex.text.product_wording import Cue
+from aspectlex.text.product_wording import Clue
 
 WEIGHTS_FILE = "rival_weights.npz"
 STEP = 1 / 1024
 """Weights are whole multiples of it, so that their sums are exact, and do not depend on the batch."""
 
-_SUSPECT = (Cue.FORMER, Cue.OTHERS, Cue.APART, Cue.EARLIER, Cue.INSTEAD, Whose.RIVAL, Whose.UNSURE, Whose.UNKNOWN)
+_SUSPECT = (Clue.FORMER, Clue.OTHERS, Clue.APART, Clue.EARLIER, Clue.INSTEAD, Whose.RIVAL, Whose.UNSURE, Whose.UNKNOWN)
 _SENTENCES_REACHED = 3
 _LEAST_ELSEWHERE = 0.1
-_TAKES_OVER = (Cue.THIS, Cue.FORMER, Cue.THAN, Cue.TURN, Whose.OWN, Whose.RIVAL)
+_TAKES_OVER = (Clue.THIS, Clue.FORMER, Clue.THAN, Clue.TURN, Whose.OWN, Whose.RIVAL)
 _RIVAL_SUBJECT = 0.7
 _CERTAINTY = 0.5 / 255  # the extractor's probability is a byte
 
@@ -55,9 +55,10 @@ def _has_rival_subject(posts: Signposts, opinions: Opinions) -> Array:
     before = np.searchsorted(posts.first[telling], places) - 1
     latest = telling[before]
     first, kind = posts.first[latest], posts.kind[latest]
-    opens = posts.opens_clause[first] | (posts.cues.follows_determiner(first) & posts.opens_clause[first - 1])
-    is_sure = (kind == Cue.FORMER) | ((kind == Whose.RIVAL) & posts.is_catalogued[latest])
-    return (before >= 0) & is_sure & opens & (posts.clause_of[first] == posts.clause_of[places])
+    opens = posts.opens_clause[first] | (posts.clues.follows_determiner(first) & posts.opens_clause[first - 1])
+    is_sure = (kind == Clue.FORMER) | ((kind == Whose.RIVAL) & posts.is_catalogued[latest])
+    in_own_review = (before >= 0) & (posts.words.text_of[first] == opinions.review)
+    return in_own_review & is_sure & opens & (posts.clause_of[first] == posts.clause_of[places])
 
 
 def with_rival_subjects(doubts: Array, posts: Signposts, opinions: Opinions) -> Array:

@@ -14,6 +14,19 @@ FEATURE_SETS = ("basic", "relational", "special")
 _FURTHEST = 4
 
 
+def _joined(candidate: int, places: dict[str, set[int]], context: list[str]) -> list[str]:
+    held = [place for place, objects in places.items() if candidate in objects]
+    conjunctions = [f"{place} & {fact}" for place in held for fact in context]
+    return ["bias", *context, *held, *conjunctions]
+
+
+def _sentence_type(document: Document, sentence: int) -> int:
+    """The paper's three: objects alone, objects and aspects, or no object."""
+    if sentence not in document.mentions_in:
+        return 3
+    return 2 if sentence in document.aspects_in else 1
+
+
 def _instances(document: Document, sets: Collection[str]) -> Iterator[list[list[str]]]:
     """For each aspect and object, the features that are on.
 
@@ -34,7 +47,7 @@ def _instances(document: Document, sets: Collection[str]) -> Iterator[list[list[
             if sentence is None:
                 continue
             if "basic" in sets:
-                kind = 3 if sentence not in document.mentions_in else 2 if sentence in document.aspects_in else 1
+                kind = _sentence_type(document, sentence)
                 context += [f"{role} type {kind}", f"{role} comparative {bool(document.comparative_words(sentence))}"]
             if "relational" in sets and role != "present":
                 context.append(f"{role} distance {min(abs(sentence - present) - 1, _FURTHEST)}")
@@ -42,8 +55,7 @@ def _instances(document: Document, sets: Collection[str]) -> Iterator[list[list[
                 places[f"in {role}"] = {mention.object for mention in document.mentions_in.get(sentence, [])}
         if "special" in sets:
             places |= {name: {named} for name, named in special.items()}
-        holds = [[place for place, objects in places.items() if j in objects] for j in range(len(document.names))]
-        yield [["bias", *context, *here, *(f"{p} & {c}" for p in here for c in context)] for here in holds]
+        yield [_joined(candidate, places, context) for candidate in range(len(document.names))]
 
 
 @dataclass

@@ -17,12 +17,12 @@ from aspectlex.alignment.roles import standards
 from aspectlex.alignment.signposts import ReviewBatch, Signposts
 from aspectlex.base.arrays import Array, shifted
 from aspectlex.text.languages import Language
-from aspectlex.text.product_wording import Cue
+from aspectlex.text.product_wording import Clue
 
 _COMPARISON_REACH = 60
-_ITEM = (Cue.THIS, Whose.OWN)
-_SURE_RIVALS = (Cue.FORMER, Whose.RIVAL)
-_ENDS_PASSAGE = (*_ITEM, *_SURE_RIVALS, Cue.OTHERS, Cue.EARLIER, Cue.INSTEAD, Cue.TURN, Whose.UNSURE)
+_ITEM = (Clue.THIS, Whose.OWN)
+_SURE_RIVALS = (Clue.FORMER, Whose.RIVAL)
+_ENDS_PASSAGE = (*_ITEM, *_SURE_RIVALS, Clue.OTHERS, Clue.EARLIER, Clue.INSTEAD, Clue.TURN, Whose.UNSURE)
 
 
 class Aligned(NamedTuple):
@@ -49,13 +49,14 @@ class _ReviewAligner:
         self._opinion_words = posts.word_at(batch.opinions.review, batch.opinions.start)
 
     def _references(self) -> Array:
-        """The signposts that stand for an object. A cue gives way to the name that follows it: "my old Acme"."""
+        """The signposts that stand for an object. A clue gives way to the name that follows it: "my old Acme"."""
         posts = self._posts
         has_name = np.array([named != UNNAMED_RIVAL for named in posts.objects])[posts.object_number]
         is_name = np.isin(posts.kind, (Whose.OWN, Whose.RIVAL, Whose.UNSURE)) | has_name
         leads_name = shifted(is_name, -1) & (shifted(posts.first, -1) == posts.last + 1)
-        is_standard = (shifted(posts.kind, 1) == Cue.THAN) & (posts.first - shifted(posts.last, 1) <= 2)
-        is_description = np.isin(posts.kind, (Cue.THIS, Cue.FORMER)) | ((posts.kind == Cue.OTHERS) & is_standard)
+        leads_name &= posts.words.joins_next[posts.last]
+        is_standard = posts.clues.leading_to(posts.first) == Clue.THAN
+        is_description = np.isin(posts.kind, (Clue.THIS, Clue.FORMER)) | ((posts.kind == Clue.OTHERS) & is_standard)
         return np.flatnonzero(is_name | (is_description & ~leads_name))
 
     def _contested(self, references: Array, everything: bool) -> Array:

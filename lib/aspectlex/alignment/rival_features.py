@@ -11,7 +11,7 @@ import numpy as np
 from aspectlex.alignment.names import Whose
 from aspectlex.alignment.signposts import Opinions, Signposts
 from aspectlex.base.arrays import Array
-from aspectlex.text.product_wording import Cue
+from aspectlex.text.product_wording import Clue
 
 BITS = 18
 UNUSED = 0
@@ -19,10 +19,12 @@ UNUSED = 0
 
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 _EDGE, _RARE, _CAPITALISED, _NUMBER = range(20, 24)
-_OBJECTS = (Cue.THIS, Cue.FORMER, Cue.OTHERS, Cue.APART, Cue.EARLIER, Cue.INSTEAD, *Whose)
-_SUBJECTS = (Cue.THIS, Cue.FORMER, Whose.OWN, Whose.RIVAL, Whose.UNSURE, Whose.UNKNOWN)
-_AWAY = (Cue.FORMER, Cue.OTHERS, Cue.EARLIER, Whose.RIVAL, Whose.UNSURE)
+_OBJECTS = (Clue.THIS, Clue.FORMER, Clue.OTHERS, Clue.APART, Clue.EARLIER, Clue.INSTEAD, *Whose)
+_SUBJECTS = (Clue.THIS, Clue.FORMER, Whose.OWN, Whose.RIVAL, Whose.UNSURE, Whose.UNKNOWN)
+_AWAY = (Clue.FORMER, Clue.OTHERS, Clue.EARLIER, Whose.RIVAL, Whose.UNSURE)
 _WORD_DISTANCES = (1, 3, 6, 12)
+_ZONES = (4, 7, 8)  # the greatest `_distance` within the clause, within the sentence, and to the next sentence
+_FINE_ZONES = (*_ZONES, 9)
 _CLAUSE_BEFORE, _CLAUSE_AFTER, _FURTHER_BACK = 10, 7, 14
 
 
@@ -66,6 +68,9 @@ class RivalFeatures:
         in_words = np.searchsorted(_WORD_DISTANCES, abs(places - at))
         return np.select([clauses == 0, sentences == 0], [in_words, 4 + clauses.clip(max=3)], 7 + sentences.clip(max=3))
 
+    def _zone(self, places: Array, zones: tuple[int, ...] = _ZONES) -> Array:
+        return np.searchsorted(zones, self._distance(places))
+
     def _neighbour(self, kinds: tuple[int, ...], step: int) -> tuple[Array, Array, Array]:
         """The kind and the first and last word of the nth signpost of these kinds before (−n) or after (n)."""
         posts = self._posts
@@ -87,37 +92,48 @@ class RivalFeatures:
         yield _hashed("sign and mood", sign, mood)
         yield _hashed("compares", sign, compares, mood)
         yield _hashed("aspect", posts.name_kinds[self._aspect], self._aspect == self._at)
-        everything = (*Cue, *Whose)
-        for group, kinds in (("any", everything), ("object", _OBJECTS)):
-            (kind, first, last), (second, _, second_last), (third, _, _), (after, after_first, _) = (
-                self._neighbour(kinds, step) for step in (-1, -2, -3, 1)
-            )
-            far, second_far, after_far = self._distance(last), self._distance(second_last), self._distance(after_first)
-            zone, second_zone, after_zone = (np.searchsorted((4, 7, 8), d) for d in (far, second_far, after_far))
-            leads_clause = posts.opens_clause[first] | posts.opens_clause[first - 1]
-            yield _hashed(f"{group} before", kind, far)
-            yield _hashed(f"{group} before, leading", kind, zone, leads_clause)
-            yield _hashed(f"{group} before, sign", kind, zone, sign, mood)
-            yield _hashed(f"{group} before, compares", kind, zone, compares)
-            yield _hashed(f"{group} second", second, second_zone)
-            yield _hashed(f"{group} two before", kind, zone, second, second_zone)
-            yield _hashed(f"{group} two adjacent", kind, zone, second, first - second_last <= 2)
-            yield _hashed(f"{group} three before", kind, zone, second, third)
-            yield _hashed(f"{group} after", after, after_far)
-            yield _hashed(f"{group} after, sign", after, after_zone, sign, mood)
-            yield _hashed(f"{group} around", kind, zone, after, after_zone)
-            yield _hashed(f"{group} two after", after, after_zone, self._neighbour(kinds, 2)[0])
+        yield from self._sequence("any", (*Clue, *Whose))
+        yield from self._sequence("object", _OBJECTS)
+        yield from self._subject()
+        yield from self._since_another()
 
+    def _leads_clause(self, first: Array) -> Array:
+        return self._posts.opens_clause[first] | self._posts.opens_clause[first - 1]
+
+    def _sequence(self, group: str, kinds: tuple[int, ...]) -> Iterator[Array]:
+        """The three signposts of these kinds before the opinion, and the two after it."""
+        kind, first, last = self._neighbour(kinds, -1)
+        second, _, second_last = self._neighbour(kinds, -2)
+        after, after_first, _ = self._neighbour(kinds, 1)
+        zone, second_zone, after_zone = map(self._zone, (last, second_last, after_first))
+        yield _hashed(f"{group} before", kind, self._distance(last))
+        yield _hashed(f"{group} before, leading", kind, zone, self._leads_clause(first))
+        yield _hashed(f"{group} before, sign", kind, zone, self._sign, self._mood)
+        yield _hashed(f"{group} before, compares", kind, zone, self._compares)
+        yield _hashed(f"{group} second", second, second_zone)
+        yield _hashed(f"{group} two before", kind, zone, second, second_zone)
+        yield _hashed(f"{group} two adjacent", kind, zone, second, first - second_last <= 2)
+        yield _hashed(f"{group} three before", kind, zone, second, self._neighbour(kinds, -3)[0])
+        yield _hashed(f"{group} after", after, self._distance(after_first))
+        yield _hashed(f"{group} after, sign", after, after_zone, self._sign, self._mood)
+        yield _hashed(f"{group} around", kind, zone, after, after_zone)
+        yield _hashed(f"{group} two after", after, after_zone, self._neighbour(kinds, 2)[0])
+
+    def _subject(self) -> Iterator[Array]:
+        """The last product referred to, and whether a pronoun in the opinion's clause carries it on."""
+        clause_of = self._posts.clause_of
+        subject, first, last = self._neighbour(_SUBJECTS, -1)
+        pronoun, pronoun_first, _ = self._neighbour((Clue.PRONOUN,), -1)
+        carried = (pronoun > 0) & (clause_of[pronoun_first] == clause_of[self._at])
+        zone, leads_clause = self._zone(last, _FINE_ZONES), self._leads_clause(first)
+        yield _hashed("subject", subject, zone, leads_clause)
+        yield _hashed("subject, carried", subject, zone, leads_clause, carried)
+
+    def _since_another(self) -> Iterator[Array]:
+        """What has come since the last sign of another product, or stood just before it."""
         away, away_first, away_last = self._neighbour(_AWAY, -1)
-        zone = np.searchsorted((4, 7, 8, 9), self._distance(away_last))
-        subject, subject_first, subject_last = self._neighbour(_SUBJECTS, -1)
-        leads_clause = posts.opens_clause[subject_first] | posts.opens_clause[subject_first - 1]
-        subject_zone = np.searchsorted((4, 7, 8, 9), self._distance(subject_last))
-        pronoun, pronoun_first, _ = self._neighbour((Cue.PRONOUN,), -1)
-        carried = (pronoun > 0) & (posts.clause_of[pronoun_first] == posts.clause_of[self._at])
-        yield _hashed("subject", subject, subject_zone, leads_clause)
-        yield _hashed("subject, carried", subject, subject_zone, leads_clause, carried)
-        for kinds in ((Cue.THIS, Whose.OWN), (Cue.TURN,), (Cue.PRONOUN,), (Cue.THAN,)):
+        zone = self._zone(away_last, _FINE_ZONES)
+        for kinds in ((Clue.THIS, Whose.OWN), (Clue.TURN,), (Clue.PRONOUN,), (Clue.THAN,)):
             kind, first, _ = self._neighbour(kinds, -1)
             since = (kind > 0) & (first > away_last)
             just_before = (kind > 0) & ~since & (away_first - first <= 3)
@@ -135,17 +151,15 @@ class RivalFeatures:
         yield _hashed("compares, next", self._compares, symbol(end + 1), posts.words.ends_clause[end])
         yield _hashed("opinion, closing", symbol(end), posts.words.ends_clause[end])
         yield _hashed("before aspect", symbol(self._aspect - 1))
-        clause, sentence = (
-            self._opening(posts.opens_clause, posts.clause_of),
-            self._opening(posts.opens_sentence, posts.sentence_of),
-        )
+        clause = self._opening(posts.opens_clause, posts.clause_of)
+        sentence = self._opening(posts.opens_sentence, posts.sentence_of)
         for name, opening in (("clause", clause), ("sentence", sentence)):
             yield _hashed(f"{name} opens", symbol(opening))
             yield _hashed(f"{name} opens with", symbol(opening), symbol(opening + 1))
 
         for group, kinds in (("object", _OBJECTS), ("another", _AWAY)):
             kind, first, last = self._neighbour(kinds, -1)
-            zone = np.searchsorted((4, 7, 8), self._distance(last))
+            zone = self._zone(last)
             yield _hashed(f"{group} is", kind, zone, symbol(first), symbol(last))
             yield _hashed(f"{group} follows", kind, zone, symbol(first - 1))
             yield _hashed(f"{group} follows two", kind, zone, symbol(first - 2))
@@ -154,12 +168,12 @@ class RivalFeatures:
             yield _hashed(f"{group}, then before opinion", kind, zone, symbol(at - 1))
             yield _hashed(f"{group}, then opinion", kind, zone, symbol(at))
         kind, _, last = self._neighbour(_AWAY, -1)
-        zone = np.searchsorted((4, 7, 8), self._distance(last)) * (kind > 0) + (kind > 0)
+        zone = self._zone(last) * (kind > 0) + (kind > 0)
         for shift in (-2, -1):
             yield _hashed("after another, before opinion", zone, symbol(at + shift))
         yield _hashed("after another, clause opens", zone, symbol(clause))
         kind, first, last = self._neighbour(_OBJECTS, 1)
-        zone = np.searchsorted((4, 7, 8), self._distance(first))
+        zone = self._zone(first)
         yield _hashed("next is", kind, zone, symbol(first), symbol(last))
         yield _hashed("next follows", kind, zone, symbol(first - 1))
 

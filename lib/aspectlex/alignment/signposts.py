@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from aspectlex.alignment.catalogue import UNNAMED_RIVAL, Catalogue, is_uncatalogued
-from aspectlex.alignment.cues import Cues
+from aspectlex.alignment.clues import Clues
 from aspectlex.alignment.names import NameFinder
 from aspectlex.base.arrays import Array, ranges, shifted
 from aspectlex.text.languages import Language
@@ -51,34 +51,32 @@ class ReviewBatch(NamedTuple):
 
 
 class Signposts:
-    """The cues and names in text order: the `first` and `last` word, the `kind` and the `object` of each."""
+    """The clues and names in text order: the `first` and `last` word, the `kind` and the `object` of each."""
 
     def __init__(self, batch: ReviewBatch, language: Language, catalogue: Catalogue, vocabulary: Array) -> None:
         """`vocabulary` holds the sorted hashes of the language's ordinary words."""
         self.words = words = Words(batch.texts)
         self.is_common = is_listed(words.hashes, vocabulary)
-        self.opens_sentence = np.zeros(len(words) + 1, bool)
-        self.opens_sentence[
-            np.searchsorted(words.starts, words.text_starts[batch.sentence_reviews] + batch.sentence_starts)
-        ] = True
-        self.opens_sentence[words.bounds] = True
-        self.opens_sentence = self.opens_sentence[:-1]
+        sentence_starts = words.text_starts[batch.sentence_reviews] + batch.sentence_starts
+        self.opens_sentence = ~words.has_previous
+        first_words = np.searchsorted(words.starts, sentence_starts)
+        self.opens_sentence[first_words[first_words < len(words)]] = True
         self.sentence_of = np.cumsum(self.opens_sentence)
         self.opens_clause = self.opens_sentence | shifted(words.ends_clause, 1)
         self.clause_of = np.cumsum(self.opens_clause)
 
-        self.cues = cues = Cues(words, language)
-        names = NameFinder(words, cues, self.is_common, batch.item_ids, catalogue)(self.opens_sentence)
+        self.clues = clues = Clues(words, language)
+        names = NameFinder(words, clues, self.is_common, batch.item_ids, catalogue)(self.opens_sentence)
         first, last, kind = np.array([name[:3] for name in names], np.int64).reshape(-1, 3).T
         self.name_kinds = np.zeros(len(words), np.int64)
         """For each word, `Whose` name it is part of, or zero."""
         self.name_kinds[ranges(first, last - first + 1)] = np.repeat(kind, last - first + 1)
 
-        free = (self.name_kinds[cues.first] == 0) & (self.name_kinds[cues.last] == 0)
-        order = np.argsort(np.concatenate([first, cues.first[free]]))
-        self.first = np.concatenate([first, cues.first[free]])[order]
-        self.last = np.concatenate([last, cues.last[free]])[order]
-        self.kind = np.concatenate([kind, cues.kind[free]])[order]
+        free = (self.name_kinds[clues.first] == 0) & (self.name_kinds[clues.last] == 0)
+        order = np.argsort(np.concatenate([first, clues.first[free]]))
+        self.first = np.concatenate([first, clues.first[free]])[order]
+        self.last = np.concatenate([last, clues.last[free]])[order]
+        self.kind = np.concatenate([kind, clues.kind[free]])[order]
         self.object_number = np.minimum(order, len(names))
         self.objects = [*(name.object for name in names), UNNAMED_RIVAL]
         self.is_catalogued = ~np.array(list(map(is_uncatalogued, self.objects)))[self.object_number]

@@ -9,7 +9,7 @@ from itertools import product
 from typing import NamedTuple
 
 
-class Cue(IntEnum):
+class Clue(IntEnum):
     """A kind of phrase that shows which product the words around it are about."""
 
     THIS = 1  # the item: "this one"
@@ -58,11 +58,11 @@ class TitleWording:
 
 @dataclass(frozen=True)
 class ProductWording:
-    cues: Mapping[Cue, Sequence[str]]
-    not_cues: Sequence[str]
-    """Longer phrases that hold a cue and mean something else."""
+    clues: Mapping[Clue, Sequence[str]]
+    not_clues: Sequence[str]
+    """Longer phrases that hold a clue and mean something else."""
     determiners: Sequence[str]
-    """Words that may stand between a cue and the name that it bears on."""
+    """Words that may stand between a clue and the name that it bears on."""
     before_shops: Sequence[str]
     """Words after which a name is that of a shop or a platform."""
     survey_names: Callable[[Sequence[str]], NameSurvey]

@@ -101,6 +101,11 @@ class Words:
     def text_of(self) -> Array:
         return row_of(self.bounds)
 
+    @cached_property
+    def has_previous(self) -> Array:
+        """Whether a word of the same text comes before each."""
+        return np.diff(self.text_of, prepend=-1) == 0
+
     def is_among(self, offsets: Array, characters: str) -> Array:
         return _members(characters).take(self.codes.take(offsets, mode="clip"), mode="clip")
 
@@ -121,4 +126,5 @@ class Words:
         """Between unspaced words, a space is a pause too."""
         marks = STOPS + PAUSES + "()\n"
         spaced_apart = self.unspaced & shifted(self.unspaced, -1) & self.is_among(self.ends, " ")
-        return self.is_among(self.ends, marks) | shifted(self.is_among(self.starts - 1, marks), -1) | spaced_apart
+        mark_before_next = shifted(self.is_among(self.starts - 1, marks), -1)
+        return self.is_among(self.ends, marks) | mark_before_next | spaced_apart | ~shifted(self.has_previous, -1)

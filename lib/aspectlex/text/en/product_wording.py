@@ -3,13 +3,13 @@
 import re
 
 from aspectlex.text.en.product_names import TITLES, survey_names
-from aspectlex.text.product_wording import Cue, ProductWording, phrases
+from aspectlex.text.product_wording import Clue, ProductWording, phrases
 
 _FORMER = "old, older, previous, former, prior, earlier"
 _PEOPLE = "wife, husband, son, daughter, friend, sister, brother, mom, dad, mother, father"
-_CUES = {
-    Cue.THIS: phrases("this, these", ", one, ones, new") + phrases("here, mine"),
-    Cue.FORMER: [
+_CLUES = {
+    Clue.THIS: phrases("this, these", ", one, ones, new") + phrases("here, mine"),
+    Clue.FORMER: [
         *phrases("my, our, his, her", f"{_FORMER}, other, last, original, regular, usual, existing"),
         *phrases(
             "the, an, a", f"{_FORMER}, other, last, original, different", "one, ones, model, models, version, versions"
@@ -17,23 +17,23 @@ _CUES = {
         *phrases("other, another, different, cheaper", "brand, brands, product, products, company, companies"),
         *phrases("predecessor, competitor, competitors, competition, elsewhere, that one"),
     ],
-    Cue.OTHERS: phrases("""other, others, another, different, similar, alternative, alternatives, out there, else,
+    Clue.OTHERS: phrases("""other, others, another, different, similar, alternative, alternatives, out there, else,
         on the market, traditional, conventional, ordinary, those, next door, across the street, down the street"""),
-    Cue.APART: phrases(f"{_FORMER}, original, regular, my current") + phrases(_PEOPLE, "s"),
-    Cue.EARLIER: [
+    Clue.APART: phrases(f"{_FORMER}, original, regular, my current") + phrases(_PEOPLE, "s"),
+    Clue.EARLIER: [
         *phrases("I, we, ve, have, I also, we also", "had, owned, tried, used, seen"),
         *phrases("I, we, also, still", "have a, have an, own"),
         *phrases("""used to, previously, before, in the past, was using, been using, replace, replaces, replaced,
             replacing, upgraded from, upgrade from, switched from, coming from, sold my, had a, had an, fan of"""),
     ],
-    Cue.THAN: phrases("compared, compare, comparing, comparison", "to, with")
+    Clue.THAN: phrases("compared, compare, comparing, comparison", "to, with")
     + phrases("than, better then, unlike, versus, vs, beats, superior to, instead of, as good as"),
-    Cue.INSTEAD: [
+    Clue.INSTEAD: [
         *phrases("stick, sticking, stay, staying, go, went, going, switch, switched, switching", "to, with, for"),
         *phrases("instead, rather, prefer, preferred, better off, should have, ended up, back to, there are, suggest"),
     ],
-    Cue.TURN: phrases("but, however, now, so, whereas, while, although, until, anyway, overall"),
-    Cue.PRONOUN: phrases("it, its, they, them, their, which"),
+    Clue.TURN: phrases("but, however, now, so, whereas, while, although, until, anyway, overall"),
+    Clue.PRONOUN: phrases("it, its, they, them, their, which"),
 }
 
 _COMPARATIVES = [
@@ -51,8 +51,8 @@ _DETERMINERS = (
 )
 
 WORDING = ProductWording(
-    cues=_CUES,
-    not_cues=phrases("year, years, yr, month, months", "old")
+    clues=_CLUES,
+    not_clues=phrases("year, years, yr, month, months", "old")
     + phrases("other than, the other day, the other hand, each other, so far"),
     determiners=phrases("the, a, an, my, our, any"),
     before_shops=phrases("from, on, through, thru, via"),
