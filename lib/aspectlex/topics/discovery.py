@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from aspectlex.base.arrays import Array
-from aspectlex.topics.centres import LEAST_FIT, NOWHERE, Centres, nearest
+from aspectlex.topics.centres import LEAST_FIT, NOWHERE, Centres, Outline, nearest
 from aspectlex.topics.sample import Sample
 from aspectlex.topics.space import LEAST_REVIEWS
 from aspectlex.topics.vectors import cosines, group_sums, rounded, unit
@@ -19,8 +19,8 @@ _SAME_TOPIC = (0.48, 0.6)
 _FULL_SAMPLE = 3000
 _LEAST_REVIEW_SHARE, _LEAST_WEIGHT_SHARE = 0.002, 0.004
 _NEW_COHESION, _NEW_MARGIN = 0.62, 0.15
-FEW_PHRASES, _SAFE_FIT = 10, 0.4
-_LISTED = 0.55
+_GOOD_FIT = 0.45
+_LISTED, _IMPLIED = 0.55, 0.35
 _STRANGE_SHARE = 0.6
 
 
@@ -85,32 +85,31 @@ def _only(labels: Array, stands: Array) -> Array:
     return np.where(np.append(stands, [False])[labels], labels, NOWHERE)
 
 
-def _are_strange(sample: Sample, phrases: Sequence[str]) -> Array:
-    """Whether each mention's subject is unlike every phrase, by the shipped vectors alone.
+def _familiarity(sample: Sample, phrases: Sequence[str]) -> Array:
+    """How like each mention's subject is to any of the phrases, by the shipped vectors alone.
 
     The corpus's own would not tell: a new complaint about an app keeps the company of every other.
     """
     general, listed = sample.general, sample.general.tokens(phrases)
     words, vectors = {word for phrase in listed for word in phrase}, unit(general.sums_of(listed))
 
-    def strange(names: list[str], term_of: Array) -> Array:
+    def likeness(names: list[str], term_of: Array) -> Array:
         terms = general.tokens(names)
-        likeness = (unit(general.sums_of(terms)) @ vectors.T).max(axis=1, initial=0)
-        return ((likeness < _LISTED) & np.array([not words.issuperset(term) for term in terms], bool))[term_of]
+        nearest_phrase = (unit(general.sums_of(terms)) @ vectors.T).max(axis=1, initial=0)
+        return np.where([words.issuperset(term) for term in terms], 1, nearest_phrase)[term_of]
 
-    opinions = sample.is_judged & strange(*sample.said.opinion_terms)
-    return np.where(sample.is_told, strange(*sample.said.feature_terms), opinions)
+    of_opinions = np.where(sample.is_judged, likeness(*sample.said.opinion_terms), 1)
+    return np.where(sample.is_told, likeness(*sample.said.feature_terms), of_opinions)
 
 
-def further_groups(sample: Sample, centres: Centres, topics: Sequence[Sequence[str]]) -> Array:
+def further_groups(sample: Sample, centres: Centres, topics: Sequence[Outline]) -> Array:
     """Beside existing topics, a group must be tight, fit its mentions much better, and be about something else."""
     holder, held = centres.topics_of(sample.vectors)
-    is_strange = _are_strange(sample, [phrase for phrases in topics for phrase in phrases])
-    # A few examples stand for much that they do not list, so their topic keeps what fits it well.
-    is_safe = np.isin(holder, [n for n, phrases in enumerate(topics) if len(phrases) <= FEW_PHRASES]) & (
-        held >= _SAFE_FIT
-    )
-    weights = sample.weights * ((is_strange & ~is_safe) | (held < LEAST_FIT))
+    # A sketch gives up only what is very unlike its examples.
+    sketches = [number for number, own in enumerate(topics) if own.is_sketch]
+    least = np.where(np.isin(holder, sketches) & (held >= _GOOD_FIT), _IMPLIED, _LISTED)
+    is_strange = _familiarity(sample, [phrase for own in topics for phrase in own.examples]) < least
+    weights = sample.weights * (is_strange | (held < LEAST_FIT))
     if not weights.any():
         return np.full(len(weights), NOWHERE)
     bars = np.maximum(held + _NEW_MARGIN, _MEMBER_FIT)

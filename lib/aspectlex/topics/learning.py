@@ -9,8 +9,8 @@ from collections.abc import Collection
 import numpy as np
 
 from aspectlex.text.languages import language_writing
-from aspectlex.topics.centres import NOWHERE, Centres, fit_centres
-from aspectlex.topics.discovery import FEW_PHRASES, are_large_enough, first_groups, further_groups
+from aspectlex.topics.centres import NOWHERE, Centres, Outline, fit_centres
+from aspectlex.topics.discovery import are_large_enough, first_groups, further_groups
 from aspectlex.topics.frame import DomainFrame
 from aspectlex.topics.general import general_words
 from aspectlex.topics.model import Topics, topic_numbers
@@ -33,19 +33,17 @@ def _is_in(language: str, name: str, phrases: list[str]) -> bool:
     return languages.count(language) >= min(3, len(languages) / 2)
 
 
-def _listed(name: str, phrases: list[str]) -> list[str]:
-    """A name counts only beside a few phrases, so renaming a found topic seldom moves a mention."""
-    return phrases + [name] * (len(phrases) < FEW_PHRASES)
+def _outlines(topics: Phrases) -> list[Outline]:
+    return [Outline(name, phrases) for name, phrases in sorted(topics.items())]
 
 
 def _centres(sample: Sample, topics: Phrases) -> Centres:
-    return fit_centres(sample, [_listed(name, own) for name, own in sorted(topics.items())])
+    return fit_centres(sample, _outlines(topics))
 
 
 def _further_topics(sample: Sample, describe: Describer, centres: Centres, known: Phrases, taken: set[str]) -> Phrases:
     """Those that hold enough mentions once they are written down and fitted."""
-    phrases = [_listed(name, own) for name, own in sorted(known.items())]
-    groups = further_groups(sample, centres, phrases) if known else first_groups(sample)
+    groups = further_groups(sample, centres, _outlines(known)) if known else first_groups(sample)
     language, new = sample.space.language, Phrases()
     for group in np.argsort(-np.bincount(groups[groups != NOWHERE]), kind="stable")[
         : max(_MOST_TOPICS - len(known), 0)

@@ -49,15 +49,14 @@ class Describer:
         }
 
     def _typical(self, members: Array, kind: int) -> Iterator[tuple[str, int, float]]:
-        """The terms that the members use often, and others seldom, as complaints spell them."""
+        """The terms that the members use often, and others seldom."""
         sample, (term_of, written) = self._sample, self._kinds[kind]
         count, own = int(term_of.max(initial=0)) + 1, np.where(members, term_of, -1)
         inside, everywhere = (np.bincount(terms + 1, sample.weights, count + 1)[1:] for terms in (own, term_of))
         purity = inside / everywhere.clip(1e-9)
         typical = inside * purity * (purity >= _LEAST_PURITY) * (sample.said.review_counts(own, count) >= LEAST_REVIEWS)
         for term in np.argsort(-typical, kind="stable")[: min(_PHRASES, np.count_nonzero(typical))]:
-            rows = np.flatnonzero(own == term)
-            rows = rows[np.argsort(-sample.weights[rows], kind="stable")[:_SPELLINGS_READ]]
+            rows = np.flatnonzero(own == term)[:_SPELLINGS_READ]
             yield from ((text, kind, typical[term]) for text in by_use(map(written, rows))[:1])
 
     def _terms(self, members: Array) -> list[_Term]:
@@ -75,7 +74,8 @@ class Describer:
         stems = [{part[:_STEM] for part in own} for own in parts]
         names = {self._synonyms.get(term.text, term.text) for term in (first, second)}
         is_other = not stems[0] & stems[1] and len(names) > 1 and cosines(first.vector, second.vector) < _ALIKE
-        return first.kind == second.kind != _PAIR and bool(is_other)
+        is_phrase = first.kind == _OPINION and " " in first.text + second.text
+        return first.kind == second.kind != _PAIR and not is_phrase and bool(is_other)
 
     def _names(self, terms: list[_Term]) -> Iterator[str]:
         """The best first."""
