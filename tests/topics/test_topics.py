@@ -85,7 +85,7 @@ def test_a_point_gathers_wordings_and_parts_opposites():
 
 
 def test_given_topics_go_by_meaning_and_the_rest_is_still_found():
-    topics, others = learnt(CORPUS, topics={"People!": ["employees", "impolite"], "Sleep": ["bedding", "mattress"]})
+    topics, others = learnt(CORPUS, topics={"People!": ["staff", "rude"], "Sleep": ["bedding", "mattress"]})
     texts = ["The receptionist was unfriendly.", "The pillow was uncomfortable.", "The price was expensive."]
     names = [topic for topic, _ in placed(topics, texts)]
     assert names[:2] == ["People!", "Sleep"]

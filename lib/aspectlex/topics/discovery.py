@@ -19,8 +19,8 @@ _SAME_TOPIC = (0.48, 0.6)
 _FULL_SAMPLE = 3000
 _LEAST_REVIEW_SHARE, _LEAST_WEIGHT_SHARE = 0.002, 0.004
 _NEW_COHESION, _NEW_MARGIN = 0.62, 0.15
-_GOOD_FIT = 0.45
-_LISTED, _IMPLIED = 0.55, 0.35
+_GOOD_FIT = 0.4
+_LISTED, _IMPLIED = 0.55, 0.33
 _STRANGE_SHARE = 0.6
 
 
@@ -85,8 +85,8 @@ def _only(labels: Array, stands: Array) -> Array:
     return np.where(np.append(stands, [False])[labels], labels, NOWHERE)
 
 
-def _familiarity(sample: Sample, phrases: Sequence[str]) -> Array:
-    """How like each mention's subject is to any of the phrases, by the shipped vectors alone.
+def _familiarity(sample: Sample, phrases: Sequence[str]) -> tuple[Array, Array]:
+    """How like each mention's feature and its opinion are to any of the phrases, by the shipped vectors alone.
 
     The corpus's own would not tell: a new complaint about an app keeps the company of every other.
     """
@@ -98,17 +98,19 @@ def _familiarity(sample: Sample, phrases: Sequence[str]) -> Array:
         nearest_phrase = (unit(general.sums_of(terms)) @ vectors.T).max(axis=1, initial=0)
         return np.where([words.issuperset(term) for term in terms], 1, nearest_phrase)[term_of]
 
-    of_opinions = np.where(sample.is_judged, likeness(*sample.said.opinion_terms), 1)
-    return np.where(sample.is_told, likeness(*sample.said.feature_terms), of_opinions)
+    return likeness(*sample.said.feature_terms) * sample.is_told, likeness(
+        *sample.said.opinion_terms
+    ) * sample.is_judged
 
 
 def further_groups(sample: Sample, centres: Centres, topics: Sequence[Outline]) -> Array:
     """Beside existing topics, a group must be tight, fit its mentions much better, and be about something else."""
     holder, held = centres.topics_of(sample.vectors)
+    features, opinions = _familiarity(sample, [phrase for own in topics for phrase in own.examples])
+    is_strange = np.where(sample.is_told, features < _LISTED, sample.is_judged & (opinions < _LISTED))
     # A sketch gives up only what is very unlike its examples.
-    sketches = [number for number, own in enumerate(topics) if own.is_sketch]
-    least = np.where(np.isin(holder, sketches) & (held >= _GOOD_FIT), _IMPLIED, _LISTED)
-    is_strange = _familiarity(sample, [phrase for own in topics for phrase in own.examples]) < least
+    is_sketched = np.isin(holder, [number for number, own in enumerate(topics) if own.is_sketch]) & (held >= _GOOD_FIT)
+    is_strange &= ~is_sketched | (np.maximum(features, opinions) < _IMPLIED)
     weights = sample.weights * (is_strange | (held < LEAST_FIT))
     if not weights.any():
         return np.full(len(weights), NOWHERE)

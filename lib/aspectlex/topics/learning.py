@@ -45,9 +45,8 @@ def _further_topics(sample: Sample, describe: Describer, centres: Centres, known
     """Those that hold enough mentions once they are written down and fitted."""
     groups = further_groups(sample, centres, _outlines(known)) if known else first_groups(sample)
     language, new = sample.space.language, Phrases()
-    for group in np.argsort(-np.bincount(groups[groups != NOWHERE]), kind="stable")[
-        : max(_MOST_TOPICS - len(known), 0)
-    ]:
+    largest_first = np.argsort(-np.bincount(groups[groups != NOWHERE]), kind="stable")
+    for group in largest_first[: max(_MOST_TOPICS - len(known), 0)]:
         if (described := describe(groups == group, {*taken, *new})) and _is_in(language, *described):
             new[described[0]] = described[1]
     if not new:
@@ -66,9 +65,8 @@ def learn_topics(
     given = {name: phrases for name, phrases in every.items() if _is_in(language, name, phrases)}
     said = bounded(said)
     terms = [*said.feature_terms[0], *said.opinion_terms[0], *(text for own in given.values() for text in own)]
-    sample = Sample(
-        said, learn_space(said.parses, language, product_words(said, general_words(language), names), terms)
-    )
+    silent = product_words(said, general_words(language), names)
+    sample = Sample(said, learn_space(said.parses, language, silent, terms))
     synonyms = learn_synonyms(sample)
     describe = Describer(sample, synonyms)
 
