@@ -57,7 +57,8 @@ def test_the_experiments_run_on_the_stored_parse(spark, run, tmp_path, monkeypat
     for row in rows:
         stars = 1 if "Terrible" in row["text"] or "Awful" in row["text"] else 5
         row |= {"rating": stars, "sub_ratings": {"value": 6 - stars}}
-    run("refresh", write_lines(tmp_path / "in.jsonl", rows), "--out", tmp_path / "out")
+    reviews = write_lines(tmp_path / "in.jsonl", rows)
+    run("refresh", reviews, "--out", tmp_path / "out", "--set", "parse.extractor=rules")  # the words are invented
     (tmp_path / "pool.tsv").write_text(
         "feature\topinion\tpolarity\n" + "".join(f"{f}\t{o}\t{p}\n" for (_, f, o), p in truth.items())
     )
