@@ -41,7 +41,7 @@ def export(run, demo_out, tmp_path):
 def spooled(pairs, opinions=()):
     spool, count = Spool(), len(pairs)
     columns = {"user_id": [user for user, _ in pairs], "item_id": [item for _, item in pairs], "digest": range(count)}
-    nulls = dict.fromkeys(("review_id", "date", "title", "text"), pa.nulls(count, pa.string()))
+    nulls = dict.fromkeys(("review_id", "date", "row_hash", "title", "text"), pa.nulls(count, pa.string()))
     spool.add(pa.record_batch(columns | nulls | {"rating": [4.0] * count}), [opinions] * count)
     return spool
 
