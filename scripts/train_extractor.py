@@ -8,6 +8,7 @@ DATA holds `labelled/`, `corpora/` and `triplets/`. Each step's result is kept i
 import argparse
 import random
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 
@@ -15,8 +16,10 @@ import numpy as np
 import torch
 
 import aspectlex.text
-from aspectlex.text.extractor.network import FILES
+from aspectlex.text.extractor.analyser import NetworkAnalyser
+from aspectlex.text.extractor.network import FILES, Encoder
 from extractor import labels, passages, targets
+from extractor.drills import drills
 from extractor.export import export
 from extractor.reading import Reader
 from extractor.student import STATE_WIDTH, Lessons, Student, doubt, train_student
@@ -26,6 +29,7 @@ from extractor.vocabulary import KnownWords, known_words
 _SHARD_PASSAGES = 4000
 _SHARDS = {"en": 9, "zh": 8}
 _FIRST_EPOCHS, _EPOCHS = 5, 7
+_DRILL_REPEATS = 8
 
 
 class Training:
@@ -92,12 +96,27 @@ class Training:
         texts = self.ranked[number * _SHARD_PASSAGES : (number + 1) * _SHARD_PASSAGES]
         return texts, *self.kept(f"shard_{number}", lambda: label(self.teacher, texts))
 
-    def distilled(self, shards: int, epochs: int) -> Student:
-        texts, wanted, states = zip(*map(self.shard, range(shards)), strict=True)
-        taught = self.lessons([text for own in texts for text in own], np.concatenate(wanted), np.concatenate(states))
+    @cached_property
+    def taught(self) -> Lessons:
+        texts, wanted, states = zip(*map(self.shard, range(_SHARDS[self.language])), strict=True)
+        return self.lessons([text for own in texts for text in own], np.concatenate(wanted), np.concatenate(states))
+
+    def distilled(self) -> Student:
+        def trained() -> dict:
+            train_student(student, [self.taught, self.labelled], self.reader, _EPOCHS, rate=4e-3)
+            return student.state_dict()
+
         student = self.first_student()
-        train_student(student, [taught, self.labelled], self.reader, epochs, rate=4e-3)
+        student.load_state_dict(self.kept("student", trained))
         return student
+
+    def drill(self, student: Student) -> None:
+        """A last epoch, in which the drills come several times and only the teacher's passages have features swapped."""
+        analyser = NetworkAnalyser(self.reader.language, Encoder(*export(student, self.labelled)))
+        texts = drills(analyser, self.language, self.ranked)
+        drilled = self.lessons(texts, *self.kept("drills", lambda: label(self.teacher, texts)))
+        lessons = [replace(own, swaps_features=False) for own in (self.labelled, *[drilled] * _DRILL_REPEATS)]
+        train_student(student, [self.taught, *lessons], self.reader, 1, rate=2e-3)
 
     def ship(self, student: Student, folder: Path) -> None:
         for name, content in zip(FILES, export(student, self.labelled), strict=True):
@@ -114,7 +133,8 @@ def main() -> None:
     torch.manual_seed(0)
     args.work.mkdir(parents=True, exist_ok=True)
     training = Training(args.language, args.data, args.work)
-    student = training.distilled(_SHARDS[args.language], _EPOCHS)
+    student = training.distilled()
+    training.drill(student)
     training.ship(student, Path(aspectlex.text.__file__).parent / args.language)
 
 

@@ -32,6 +32,7 @@ class Lessons:
     rows: Array
     targets: Array
     states: Array | None = None
+    swaps_features: bool = True
 
 
 class Student(nn.Module):
@@ -135,7 +136,7 @@ class _Disguises:
             lessons.targets[:, heads.OPINION_TAGS.start] > 0.8
         )
         chosen = np.logical_and.reduceat(names, firsts) & (self.random.random(len(firsts)) < _SWAPPED)
-        for size, nouns in self._nouns.items():
+        for size, nouns in self._nouns.items() if lessons.swaps_features else ():
             starts = firsts[chosen & (sizes == size)]
             units = ranges(starts, np.full(len(starts), size))
             drawn = self.random.integers(len(nouns) // size, size=len(starts))

@@ -73,7 +73,7 @@ def test_how_an_opinion_is_worded(text, flags):
 
 def test_the_network_tells_a_former_product_from_this_one():
     former, present = parsed(["My old kettle was noisy.", "This kettle is quiet."]).candidates["elsewhere"]
-    assert former > present + 10
+    assert present < 50 and former > 128
 
 
 @pytest.mark.parametrize(

@@ -43,8 +43,9 @@ class DomainLexicon:
         sign, score, usual_lean = (self._of_nodes(column, node) for column in ("sign", "score", "lean"))
         # "Too sweet" is a complaint whatever "sweet" means.
         direction = sign * np.where(flags & Flag.NEGATED > 0, -1, 1) * (flags & Flag.COMPLAINT == 0)
-        pull = _SHARE_OF_SCORE * abs(score) + np.maximum(sign * (score - usual_lean), 0)
-        lean = candidates["lean"] / FULL_LEAN + direction * pull
+        trust = np.append(self.nodes.trust_in_network, 1)[node]
+        pull = _SHARE_OF_SCORE * abs(score) + np.maximum(sign * (score - trust * usual_lean), 0)
+        lean = trust * candidates["lean"] / FULL_LEAN + direction * pull
         is_fixed = (self._of_nodes("confidence", node) == 1) & (flags & (Flag.COMPLAINT | Flag.REQUEST) == 0)
         return np.where(is_fixed, direction, np.sign(lean) * (flags & Flag.UNASSERTED == 0))
 

@@ -14,9 +14,12 @@ import pyarrow.compute as pc
 
 from aspectlex.base.arrays import Array
 from aspectlex.text.candidates import Flag
+from aspectlex.text.languages import language_named
 from aspectlex.text.parses import Parses
+from aspectlex.text.wordlists import open_words
 
 UNKNOWN = -1
+_TRUST_ON_OPEN_WORDS = 0.3
 
 
 @dataclass
@@ -52,6 +55,14 @@ class Nodes:
     def word_of(self) -> Array:
         """The row of each node's opinion word."""
         return self.find("", self.table["opinion"].combine_chunks())
+
+    @cached_property
+    def trust_in_network(self) -> Array:
+        """What "high" or "loud" means depends on the feature, and the corpus knows that better than the network."""
+        opinions = self.table["opinion"].combine_chunks().dictionary_encode()
+        listed, plain_forms = open_words(self.language), language_named(self.language).plain_forms
+        is_open = [not listed.isdisjoint([word, *plain_forms(word)]) for word in opinions.dictionary.to_pylist()]
+        return np.where(is_open, _TRUST_ON_OPEN_WORDS, 1.0)[opinions.indices.to_numpy()]
 
     def find(self, features: pa.Array | str, opinions: pa.Array) -> Array:
         keys = _keys(features, opinions).dictionary_encode()

@@ -114,7 +114,7 @@ def terms(
         **_link_terms(evidence, settings),
         "clauses": pull_towards(clause_sum / clause_count.clip(1e-9), clause_count),
         # The network repeats one belief about a word, while each review is new evidence: so enough of them outweigh it.
-        "network": pull_towards(mean_leans(votes), np.sqrt(votes["heard"])),
+        "network": pull_towards(mean_leans(votes), nodes.trust_in_network * np.sqrt(votes["heard"])),
         "cues": pull_towards(cue_sum / cue_count.clip(1), cue_count),
         "shared_opinion": _shared_opinion(nodes),
         "other_domains": pull_towards(elsewhere, elsewhere != 0),

@@ -34,6 +34,12 @@ def shipped_lists(language: str) -> dict[str, dict[str, int]]:
 
 
 @cache
+def open_words(language: str) -> frozenset[str]:
+    """Adjectives whose polarity depends on the feature: high, long, loud."""
+    return words(_sides(language)["adjectives"]["open"])
+
+
+@cache
 def general_words(language: str) -> dict[str, int]:
     """The sign of each listed opinion, in the form that the lexicon uses."""
     lists = (signs for word_class, signs in shipped_lists(language).items() if word_class != "verdicts")

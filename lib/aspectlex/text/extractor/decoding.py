@@ -19,7 +19,7 @@ class Thresholds:
     """Chosen on the `dev` split."""
 
     praise: float = 0.55
-    complaint: float = 0.48
+    complaint: float = 0.52
     """Writers word complaints in more ways, so the network is less sure of them."""
     feature: float = 0.12
     extent: float = 0.4
