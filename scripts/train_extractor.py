@@ -111,7 +111,7 @@ class Training:
         return student
 
     def drill(self, student: Student) -> None:
-        """A last epoch, in which the drills come several times and only the teacher's passages have features swapped."""
+        """A last epoch, in which the drills come several times, with their features as they are."""
         analyser = NetworkAnalyser(self.reader.language, Encoder(*export(student, self.labelled)))
         texts = drills(analyser, self.language, self.ranked)
         drilled = self.lessons(texts, *self.kept("drills", lambda: label(self.teacher, texts)))

@@ -7,7 +7,7 @@ from typing import Any
 from aspectlex.alignment.document import Document, ObjectMention, Span
 from aspectlex.base.arrays import bounds_of
 from aspectlex.base.errors import UserError
-from aspectlex.text.languages import Language, Tokenizer, language_writing
+from aspectlex.text.languages import AnyTokenizer, Language, language_writing
 
 Answers = list[frozenset[int]]
 """The right objects of each aspect."""
@@ -21,7 +21,7 @@ def name_key(name: str) -> str:
 
 
 @cache
-def _tokenizer(language: Language) -> Tokenizer:
+def _tokenizer(language: Language) -> AnyTokenizer:
     return language.tokenizer()
 
 
