@@ -34,6 +34,9 @@ _DEFAULTS = {
 }
 _LAPTOP_DEFAULTS = {
     "spark.ui.enabled": "false",
+    # Each join and aggregate takes whole pages, 64 MB by default, and a long session keeps its broadcast ones.
+    "spark.buffer.pageSize": "4m",
+    "spark.sql.ui.retainedExecutions": "20",
     "spark.driver.host": "127.0.0.1",
     "spark.driver.bindAddress": "127.0.0.1",
     "spark.python.daemon.module": "aspectlex.spark.daemon",
