@@ -3,6 +3,7 @@ import pytest
 from aspectlex import api, cli
 from aspectlex.applying.model import Model
 from aspectlex.base.settings import load_settings
+from aspectlex.ml import AspectLexiconModel
 from conftest import write_lines
 
 ROWS = [
@@ -34,3 +35,11 @@ def test_a_shortened_option_is_refused(arguments, capsys):
     with pytest.raises(SystemExit):
         cli.parsed_arguments(arguments.split())
     assert f"unrecognized arguments: {arguments.split()[-2]}" in capsys.readouterr().err
+
+
+def test_the_ml_model_names_items_from_all_the_rows(spark):
+    model = AspectLexiconModel()
+    model.lexicon = api.Lexicon(Model(), load_settings())
+    frame = spark.createDataFrame([{"text": row["text"], "product_title": row["product_title"]} for row in ROWS])
+    found = model.transform(frame).selectExpr("product_title", "aspects.mentions[0].object").collect()
+    assert sorted(map(tuple, found)) == [(row["product_title"],) * 2 for row in ROWS]
