@@ -35,7 +35,7 @@ def test_each_column_is_mined_and_its_side_decides_bare_phrases(annotate):
     ("text", "praised", "blamed"),
     [
         ("Pros:\n- zoom\n- grip\nCons: the strap and check-in", ["grip", "zoom"], ["check-in", "strap"]),
-        ("优点：外观、音质 缺点：就是油耗", ["外观", "音质"], ["油耗"]),
+        ("优点：外观、音质 缺点：就是价格", ["外观", "音质"], ["价格"]),
         ("Likes: zoom. Dislikes: nothing so far", ["zoom"], []),
         ("Coffee 9/10, decor: 2/5", ["Coffee"], ["decor"]),
         ("Cons: we went there with my mother and two of her friends, Ann and Tom", [], []),

@@ -12,6 +12,8 @@ from aspectlex.text.parses import Parses
 from aspectlex.text.wordlists import general_words, listed_sign
 
 _SHARE_OF_SCORE = 0.4
+_SURE_LEAN = 0.85
+"""What the network needs to overrule a pair such as (price, high), however small its score."""
 
 
 class DomainLexicon:
@@ -45,6 +47,8 @@ class DomainLexicon:
         direction = sign * np.where(flags & Flag.NEGATED > 0, -1, 1) * (flags & Flag.COMPLAINT == 0)
         trust = np.append(self.nodes.trust_in_network, 1)[node]
         pull = _SHARE_OF_SCORE * abs(score) + np.maximum(sign * (score - trust * usual_lean), 0)
+        depends_on_feature = (trust < 1) & np.append(self.nodes.is_pair, False)[node]
+        pull = np.maximum(pull, depends_on_feature * trust * _SURE_LEAN)
         lean = trust * candidates["lean"] / FULL_LEAN + direction * pull
         is_fixed = (self._of_nodes("confidence", node) == 1) & (flags & (Flag.COMPLAINT | Flag.REQUEST) == 0)
         return np.where(is_fixed, direction, np.sign(lean) * (flags & Flag.UNASSERTED == 0))
