@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import partial
 
 import pyarrow as pa
-from pyspark.sql.pandas.types import from_arrow_schema
 
 from aspectlex.applying.items import ITEMS, item_table
 from aspectlex.applying.model import Model, to_parquet, topics_in, topics_table
@@ -67,7 +66,9 @@ def count_topics(job: Job) -> None:
         return
     cuts = choose_cuts(job.read("reviews"), job.settings.cuts)
     job.draft.update(cuts=cuts)
-    items = job.spark.createDataFrame(item_table(job.products, job.catalogue).to_pandas(), from_arrow_schema(ITEMS))
+    # As a file, since a frame made from the driver's rows can start Python workers each time that it is joined.
+    job.draft.write_table("items", item_table(job.products, job.catalogue))
+    items = job.tables.read("items", ITEMS).select(*ITEMS.names)
 
     def write(table: str, keys: list[str], by_period: list[str]) -> None:
         counts = topic_counts(job.read("mentions"), job.read("reviews"), items, cuts, keys, by_period)
@@ -78,3 +79,4 @@ def count_topics(job: Job) -> None:
         partial(write, "points", ["topic", "point"], [ALL]),
         lambda: job.tables.write("rivals", conformed(rival_counts(job.read("mentions"), items), job.schema("rivals"))),
     )
+    job.draft.drop_tables("items")
