@@ -101,7 +101,7 @@ class Describer:
     def __call__(self, members: Array, taken: Collection[str]) -> tuple[str, list[str]] | None:
         """None if the members share no words that would name them, or are a few that share foreign or misspelt ones."""
         terms = self._terms(members)
-        if members.mean() < _LARGE_GROUP and self._is_noise(members, terms):
+        if not terms or (members.mean() < _LARGE_GROUP and self._is_noise(members, terms)):
             return None
-        name = next((name for name in self._names(terms) if name not in taken), None) if terms else None
+        name = next((name for name in self._names(terms) if name not in taken), None)
         return (name, list(dict.fromkeys(term.text for term in terms))[:_PHRASES]) if name else None
