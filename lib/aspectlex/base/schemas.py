@@ -9,8 +9,9 @@ STAGES = ("parse", "learn", "align", "publish")
 DEFAULT_DOMAIN = "all"
 POLARITY_OF_SIGN = ("neutral", "positive", "negative")
 """Indexed by sign: 0, 1 or −1."""
-SOURCES = ("reviews", "word_list", "conjunctions", "nearness", "clauses", "cues", "shared_opinion", "other_domains")
-SOURCES += ("network",)
+SOURCES = (
+    "reviews", "word_list", "conjunctions", "nearness", "clauses", "cues", "shared_opinion", "other_domains", "network",
+)  # fmt: skip
 
 LexiconKey = tuple[str, str]
 """Language and domain."""

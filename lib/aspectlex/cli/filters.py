@@ -14,9 +14,10 @@ from aspectlex.outputs.filters import Filters
 def _day(text: str, is_last: bool) -> date:
     """A year or a month stands for its first day, or its last."""
     try:
-        year, month, day = [*map(int, text.split("-")), *[None] * (2 - text.count("-"))]
-        month = (12 if is_last else 1) if month is None else month
-        return date(year or 0, month, (monthrange(year or 0, month)[1] if is_last else 1) if day is None else day)
+        year, *rest = map(int, text.split("-", 2))
+        month = rest[0] if rest else 12 if is_last else 1
+        last_day = monthrange(year, month)[1]
+        return date(year, month, rest[1] if len(rest) > 1 else last_day if is_last else 1)
     except (ValueError, OverflowError) as error:
         raise ArgumentTypeError(f"{text!r} is not a date such as 2025-03-31, 2025-03 or 2025") from error
 
