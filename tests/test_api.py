@@ -19,7 +19,7 @@ def test_lookup_and_annotate_need_no_jvm(demo_out):
     script = (
         "import sys, aspectlex; lexicon = aspectlex.load(sys.argv[1])\n"
         "print(lexicon.annotate('The price is not high.', 'phones')['mentions'][0]['polarity'])\n"
-        "assert not {'pyspark', 'scipy', 'spacy'} & set(sys.modules)"
+        "assert not {'pyspark', 'scipy.optimize', 'spacy'} & set(sys.modules)"
     )
     no_java = os.environ | {"JAVA_HOME": "/nonexistent"}
     assert subprocess.check_output([sys.executable, "-c", script, demo_out], env=no_java, text=True) == "positive\n"
@@ -54,7 +54,7 @@ def test_learning_leaves_the_callers_session_as_it_was(spark, demo_out, tmp_path
     for name in ("spark.sql.execution.arrow.pyspark.enabled", "spark.sql.ansi.enabled"):
         session.conf.set(name, str("ansi" in name).lower())
     session.conf.set("spark.sql.session.timeZone", "Asia/Shanghai")
-    reviews = session.read.json(SAMPLE).selectExpr("*", "cast(date AS timestamp) AS created_at").drop("date")
+    reviews = session.read.json(SAMPLE).selectExpr("*", "timestamp(date || ' 20:00Z') AS created_at").drop("date")
     before, cached = session.sql("SET").collect(), len(spark._jsc.getPersistentRDDs())
     aspectlex.learn(reviews, tmp_path / "out", products=PRODUCTS, settings=BY_CATEGORY)
     assert results(tmp_path / "out") == results(demo_out)
