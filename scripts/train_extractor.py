@@ -94,7 +94,8 @@ class Training:
 
     def shard(self, number: int) -> tuple[list[str], np.ndarray, np.ndarray]:
         texts = self.ranked[number * _SHARD_PASSAGES : (number + 1) * _SHARD_PASSAGES]
-        return texts, *self.kept(f"shard_{number}", lambda: label(self.teacher, texts))
+        wanted, states = self.kept(f"shard_{number}", lambda: label(self.teacher, texts))
+        return texts, wanted, states
 
     @cached_property
     def taught(self) -> Lessons:

@@ -164,3 +164,10 @@ def test_show_tells_what_people_say_and_why(run, refusal, demo_out, demo_run):
 def test_doctor_passes_and_names_what_is_missing(spark, run, refusal):
     assert "Executors on" in run("doctor")
     assert "no_such_model" in refusal("doctor", "--set", "parse.english_parser=no_such_model")
+
+
+def test_annotate_needs_no_lexicon(run, tmp_path):
+    reviews = write_lines(tmp_path / "reviews.jsonl", [{"text": "The strap is flimsy."}])
+    run("annotate", reviews, "--to", tmp_path / "annotated.jsonl")
+    [[mention]] = [row["mentions"] for row in read_lines(tmp_path / "annotated.jsonl")]
+    assert (mention["feature"], mention["opinion"], mention["polarity"]) == ("strap", "flimsy", "negative")

@@ -170,7 +170,7 @@ def test_spark_submit_runs_the_built_wheel_outside_the_checkout(spark, demo_run,
         capture_output=True,
     )
     [wheel] = tmp_path.glob("*.whl")
-    assert wheel.stat().st_size < 15_000_000
+    assert wheel.stat().st_size < 30_000_000  # two networks of up to 15 MB
     zipfile.ZipFile(wheel).extractall(tmp_path / "site")
     programs = Path(sys.executable).parent
     environment = os.environ | {

@@ -195,9 +195,11 @@ class Catalogue:
     def are_names(self, phrases: Sequence[str]) -> list[bool]:
         """Whether each phrase is a product's name and nothing more. Names are not features."""
         return [
-            bool(found)
-            and sum(end - start + 1 for start, end, _ in found) > len(phrase)
-            and self.certainty[found[-1][2]] > ORDINARY
+            bool(
+                found
+                and sum(end - start + 1 for start, end, _ in found) > len(phrase)
+                and self.certainty[found[-1][2]] > ORDINARY
+            )
             for phrase, found in zip(phrases, self.index.find(phrases), strict=True)
         ]
 

@@ -37,8 +37,8 @@ COMMANDS = {
 class _Parser(ArgumentParser):
     """It takes no shortened option, whose meaning would change whenever an option is added. Subcommands inherit it."""
 
-    def __init__(self, *arguments: Any, **options: Any) -> None:
-        super().__init__(*arguments, allow_abbrev=False, **options)
+    def __init__(self, **options: Any) -> None:
+        super().__init__(allow_abbrev=False, **options)
 
 
 def parsed_arguments(arguments: Sequence[str] | None) -> Namespace:

@@ -23,7 +23,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     model, settings = model_and_settings(args)
     reviews = LocalReviews.of_files(args.inputs, settings.input)
-    products = Run(args.lexicon).products(read_products(args.products, settings.input) if args.products else None)
+    given = read_products(args.products, settings.input) if args.products else None
+    products = Run(args.lexicon).products(given) if args.lexicon else given or []
 
     def records() -> Iterator[dict[str, Any]]:
         yield from Annotator(model, settings, products, args.domain).annotate_all([reviews])

@@ -40,7 +40,11 @@ _UNCLEARNESS = """
     + 20 * (feature_span IS NULL)::INT + abs(strlen(sentence) - 90) // 15 * 10"""
 _SPARE_QUOTES = 3
 _BATCH_ROWS = 16_384
-_SETTINGS = {"autoinstall_known_extensions": False, "autoload_known_extensions": False, "memory_limit": "1GB"}
+_SETTINGS: dict[str, Any] = {
+    "autoinstall_known_extensions": False,
+    "autoload_known_extensions": False,
+    "memory_limit": "1GB",
+}
 
 
 def _stars(rating: str, condition: str = "true") -> str:

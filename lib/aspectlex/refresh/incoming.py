@@ -73,7 +73,7 @@ def _weigh(job: Job, incoming: Incoming, stored: DataFrame, may_renumber: bool) 
     renumber = may_renumber and not nights.is_resent(night, stored)
     effects = job.held(nights.effects(night, stored, renumber))
     incoming.rewrite(nights.with_effects(night, effects))
-    counts = Counter(dict(effects.groupBy(nights.EFFECT).count().collect()))
+    counts = Counter[str](dict(effects.groupBy(nights.EFFECT).count().collect()))
     job.draft.count(added=counts[nights.ADDED], replaced=counts[nights.REPLACED], deleted=counts[nights.DELETED])
 
 

@@ -116,7 +116,7 @@ class _Layout:
         # It is a mention whatever the lexicon holds, and no pair for the lexicon to learn.
         row["flags"], row["lean"] = Flag.HEARD | Flag.LOOSE | (0 if sign else Flag.UNASSERTED), sign * FULL_LEAN
         self._taken[phrase] += 1
-        return _Added(row.item(), feature, opinion, sign)
+        return _Added(tuple(row.item()), feature, opinion, sign)
 
     def _span(self, phrase: list[int]) -> tuple[int, int]:
         return self._tokens.starts[phrase[0]], self._tokens.ends[phrase[-1]]

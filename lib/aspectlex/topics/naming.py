@@ -57,7 +57,7 @@ class Describer:
         typical = inside * purity * (purity >= _LEAST_PURITY) * (sample.said.review_counts(own, count) >= LEAST_REVIEWS)
         for term in np.argsort(-typical, kind="stable")[: min(_PHRASES, np.count_nonzero(typical))]:
             rows = np.flatnonzero(own == term)[:_SPELLINGS_READ]
-            yield from ((text, kind, typical[term]) for text in by_use(map(written, rows))[:1])
+            yield from ((text, kind, typical[term]) for text in by_use(map(written, rows.tolist()))[:1])
 
     def _terms(self, members: Array) -> list[_Term]:
         """The most typical first."""

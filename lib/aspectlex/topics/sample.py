@@ -38,7 +38,7 @@ class Sample:
         """Complaints and requests shape the topics most, however many reviews only praise. Verdicts shape none."""
         telling, wanting = ~self.meanings.is_bare, np.isin(self.said.sides, (-1, REQUESTED))
         wanted, others = np.count_nonzero(telling & wanting), np.count_nonzero(telling & ~wanting)
-        others_weight = np.clip(wanted / max(others, 1) * (1 - _COMPLAINT_SHARE) / _COMPLAINT_SHARE, 0.1, 1)
+        others_weight = np.clip(wanted / max(int(others), 1) * (1 - _COMPLAINT_SHARE) / _COMPLAINT_SHARE, 0.1, 1)
         return (telling * np.where(wanting, 1, others_weight)).astype(np.float32)
 
     @cached_property

@@ -114,10 +114,10 @@ def learn_space(sample: Parses, language: str, silent: Array, terms: Sequence[st
 
     width = shipped.shape[1]
     if len(kept) > 2 * width:
-        together = sum(
-            weight * (found[:, kept].T @ found[:, kept[:_MOST_CONTEXTS]]).toarray()
-            for weight, found in ((1.0, in_sentence), (_REVIEW_WEIGHT, in_review))
+        by_sentence, by_review = (
+            (found[:, kept].T @ found[:, kept[:_MOST_CONTEXTS]]).toarray() for found in (in_sentence, in_review)
         )
+        together = 1.0 * by_sentence + _REVIEW_WEIGHT * by_review
         np.fill_diagonal(together, 0)
         own = _from_company(together, shipped[:_MOST_CONTEXTS, : _CORPUS_WIDTH + 16])
         trust = (reviews[kept] / (reviews[kept] + _USES_TO_TRUST)).astype(np.float32)

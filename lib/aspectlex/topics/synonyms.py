@@ -39,7 +39,8 @@ def _are_one(first: str, second: str, likeness: float, general: GeneralWords) ->
     vectors = unit(general.vectors_of(hashes_of(differing)))
     if vectors.any(axis=1).all():
         return bool(vectors[0] @ vectors[1] >= general.synonym_likeness)
-    return bool(general.space) and SequenceMatcher(None, *sorted(differing)).ratio() >= _MISSPELT
+    one, other = sorted(differing)
+    return bool(general.space) and SequenceMatcher(None, one, other).ratio() >= _MISSPELT
 
 
 def _stand_together(hashes: Array, first: list[int], second: list[int]) -> bool:
