@@ -43,7 +43,7 @@ class _Parser(ArgumentParser):
 
 def parsed_arguments(arguments: Sequence[str] | None) -> Namespace:
     arguments = sys.argv[1:] if arguments is None else arguments
-    parser = _Parser("aspectlex", description="Learn what reviews say about which part of which product.")
+    parser = _Parser(prog="aspectlex", description="Learn what reviews say about which part of which product.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for name, purpose in COMMANDS.items():
         command = commands.add_parser(name, help=purpose, description=purpose)
