@@ -32,7 +32,7 @@ def reviews(count, sayings=SAYINGS, prefix="r"):
     return [
         {
             "review_id": f"{prefix}{number}",
-            "text": " ".join(rng.choices(sayings, k=3)) + f" Stay {number}.",
+            "text": " ".join(rng.choices(sayings, k=3)) + f" This is about booking {number}.",
             "item_id": rng.choice(["h1", "h2", "h2b", "h3", None]),
             "date": rng.choice([None, *(str(date(2025, 3, 1) + timedelta(day)) for day in range(25))]),
             "rating": rng.choice([None, 1, 2.5, 5]),
@@ -240,12 +240,12 @@ def test_a_night_keeps_the_topics_adds_a_new_one_and_equals_a_run_given_them(pla
 
 
 def test_a_run_names_the_columns_that_would_serve_and_forget_erases_a_topic(spark, run, tmp_path):
-    theirs = [row | {"user_id": "u1"} for row in reviews(12, ["The xylophone was broken."], "x")]
+    theirs = [row | {"user_id": "u1"} for row in reviews(12, ["The elevator was noisy."], "x")]
     printed = run("refresh", write_lines(tmp_path / "in.jsonl", ROWS[:200] + theirs), "--out", out := tmp_path / "out")
     assert "Columns that would serve as --by: App Version" in printed
-    assert "xylophone" in run("topics", out)
+    assert "elevator" in run("topics", out)
     run("forget", out, "--user", "u1")
     left = Run(str(out))
-    assert "xylophone" not in run("topics", out) + str(rows_of(left, "topics") + rows_of(left, "points"))
-    assert not any(b"xylophone" in topics.to_bytes() for topics in left.model.topics.values())
+    assert "elevator" not in run("topics", out) + str(rows_of(left, "topics") + rows_of(left, "points"))
+    assert not any(b"elevator" in topics.to_bytes() for topics in left.model.topics.values())
     assert "staff" in run("topics", out)

@@ -14,7 +14,7 @@ from aspectlex.reading.reviews import review_batches
 from aspectlex.spark import classify, ingest, pairs, parse
 from aspectlex.spark.frames import conformed
 from aspectlex.text.parsing import token_hashes
-from helpers import mentions_of
+from helpers import RULES, mentions_of
 
 
 def assert_rows(frame, rows):
@@ -62,7 +62,7 @@ def test_equal_rows_with_no_id_are_all_kept(spark):
 def test_phrases_pairs_and_words_are_counted(spark):
     lines = ['{"text": "The phone has a great lens."}', '{"text": "The lenses are very great."}']
     counts = pairs.counted(
-        parse.with_parses(reviews(spark, *lines), "fast"),
+        parse.with_parses(reviews(spark, *lines), RULES.parse),
         {("en", "all"): token_hashes(["phone has"], "en")},
         Overrides(),
     )
@@ -127,7 +127,7 @@ def test_a_review_that_repeats_itself_counts_once_on_each_side():
 
 
 def test_long_texts_are_copies_and_short_ones_only_from_one_writer(spark):
-    long, filler = "The lid is great and it shuts very well", "此用户没有填写评论!"
+    long, filler = "The lid is great and it shuts very well", "这个盖子盖得很严实!"
     rows = [{"text": text, "item_id": str(n)} for n, text in enumerate([long, f" {long.upper()}\n", filler, filler])]
     rows += [{"text": "好吃", "user_id": user, "item_id": str(n)} for n, user in enumerate(["a", "b", None, None])]
     rows += [{"text": "Great lid", "user_id": "a", "item_id": variant} for variant in "xyz"]
