@@ -54,7 +54,7 @@ def test_learning_leaves_the_callers_session_as_it_was(spark, demo_out, tmp_path
     for name in ("spark.sql.execution.arrow.pyspark.enabled", "spark.sql.ansi.enabled"):
         session.conf.set(name, str("ansi" in name).lower())
     session.conf.set("spark.sql.session.timeZone", "Asia/Shanghai")
-    reviews = session.read.json(SAMPLE).selectExpr("*", "timestamp(date || ' 20:00Z') AS created_at").drop("date")
+    reviews = session.read.json(SAMPLE).selectExpr("*", "timestamp(date || ' 20:00:00Z') AS created_at").drop("date")
     before, cached = session.sql("SET").collect(), len(spark._jsc.getPersistentRDDs())
     aspectlex.learn(reviews, tmp_path / "out", products=PRODUCTS, settings=BY_CATEGORY)
     assert results(tmp_path / "out") == results(demo_out)

@@ -156,7 +156,7 @@ def test_show_tells_what_people_say_and_why(run, refusal, demo_out, demo_run):
     assert "(price, high) is negative in phones" in why
     assert "mostly unfavourable" in why or "read as complaints" in why
     assert "is negative" in run("show", demo_out, "價格", "高")
-    assert "Try battery" in refusal("show", demo_out, "battery")
+    assert "Try battery life" in refusal("show", demo_out, "battery lif")
     assert "it has" in refusal("show", demo_out, "price", "purple")
     assert "resolution" in run("show", demo_out)
 
