@@ -11,8 +11,8 @@ from itertools import pairwise
 import numpy as np
 
 from aspectlex.base.arrays import Array, bounds_of, row_of, shifted
+from aspectlex.text.languages import LANGUAGES, language_named
 from aspectlex.text.punctuation import PAUSES, STOPS
-from aspectlex.text.zh.script import simplified
 
 UNSPACED = "\u3400-\u9fff"
 """The characters that are written without spaces, for a pattern's character class."""
@@ -37,7 +37,9 @@ def chunks(texts: Sequence[str]) -> Iterator[slice]:
 @cache
 def _folding() -> Array:
     """Each character's plain lower-case form, or zero if it is no letter or digit."""
-    characters = simplified("".join(map(chr, range(_PLANE))))
+    characters = "".join(map(chr, range(_PLANE)))
+    for language in map(language_named, LANGUAGES):
+        characters = language.respelt(characters)
     plain = [ord(unicodedata.normalize("NFKD", c)[0].lower()[0]) if c.isalnum() else 0 for c in characters]
     return np.array(plain, np.uint32)
 
